@@ -1,0 +1,29 @@
+package io.onefold.core;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.util.function.Consumer;
+
+/**
+ * Takes a blob's bytes as a stream or a channel, and blocks when the store falls behind. Closing it without
+ * {@link #finish} abandons the blob. One thread at a time may use it.
+ */
+public abstract class BlobOutput extends OutputStream implements WritableByteChannel {
+
+    /** Only Onefold extends this class. */
+    protected BlobOutput() {}
+
+    /**
+     * Shows every byte, in order, to {@code observer}, which is typically a digest. It runs beside the writer on the
+     * store's threads, and has seen everything when {@link #finish} returns. Call this before the first write.
+     */
+    public abstract void observe(Consumer<ByteBuffer> observer);
+
+    /** Ends the blob and closes this output. The blob is durable once its session commits. */
+    public abstract Blob finish() throws IOException;
+
+    @Override
+    public abstract void close();
+}

@@ -1,0 +1,8 @@
+package io.onefold.core;
+
+/** A file in the store's directory belongs to another store. */
+public final class ForeignFileException extends OnefoldException {
+    public ForeignFileException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,73 @@
+package io.onefold.core;
+
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A unit of work on blobs, blocks and roots, for building structures of one's own on a store.
+ *
+ * <p>A root is a name for a block. What the roots reach, through references, is kept; the rest is garbage. A session
+ * keeps alive whatever it wrote or reached through a root until it is closed, so keep it open while using any
+ * {@link Blob} or {@link Address} that came from it, and no longer than that.
+ *
+ * <p>What a session writes can be read at once, and is durable after {@link #commit}. One thread at a time may write;
+ * any number may read.
+ */
+public interface Session extends AutoCloseable {
+
+    /** Starts a blob. */
+    BlobOutput newBlob();
+
+    /** Joins blobs, without reading or storing their data. */
+    Blob concat(List<Blob> blobs) throws IOException;
+
+    /** A range of a blob as a blob. Only the two blocks at its edges are read and stored again. */
+    Blob slice(Blob blob, long offset, long length) throws IOException;
+
+    /**
+     * Reads a range of a blob. Close the result before the session.
+     *
+     * @throws IndexOutOfBoundsException if the range is not inside the blob
+     */
+    BlobInput read(Blob blob, long offset, long length) throws IOException;
+
+    /**
+     * Writes a block of metadata. These are packed apart from blobs, since they die sooner. Each of its references must
+     * be durable already, or come from a session that takes part in the commit.
+     */
+    Address write(Block block) throws IOException;
+
+    /** Reads blocks that {@link #write} wrote, in one batch, and returns them in the order asked for. */
+    List<Block> read(List<Address> addresses) throws IOException;
+
+    /** The block that a root names now. */
+    Optional<Address> root(String name) throws IOException;
+
+    /**
+     * Does the slow part of a commit ahead of it: afterwards under 1 MiB of this session's data is left to sync. Call it
+     * before handing the session to a thread that commits for many.
+     */
+    void prepare() throws IOException;
+
+    /** Like {@link #commit(List, Collection)}, for this session alone. */
+    default boolean commit(List<RootChange> changes) throws IOException {
+        return commit(changes, List.of());
+    }
+
+    /**
+     * Makes all that this session and {@code others} wrote durable, and then changes the roots, all or none. Concurrent
+     * commits share one sync, and the sessions stay usable.
+     *
+     * <p>If this throws, the roots are unchanged for now, though a crash before the next commit may still reveal the
+     * change, whole. Write the data again in new sessions.
+     *
+     * @return false, with no root changed, if any did not have its expected value
+     */
+    boolean commit(List<RootChange> changes, Collection<Session> others) throws IOException;
+
+    /** Ends the session, and drops what it did not commit. */
+    @Override
+    void close();
+}

@@ -1,0 +1,17 @@
+package io.onefold.core;
+
+/** How much a store holds. The figures include garbage. Only Onefold implements this interface. */
+public interface StoreStats {
+
+    /** The number of distinct blocks. */
+    long blocks();
+
+    /** The size of the blobs' distinct blocks, before compression. */
+    long uniqueBytes();
+
+    /** The size of the store's files, with metadata and the index. */
+    long storedBytes();
+
+    /** The room left on the store's disk. */
+    long freeBytes();
+}
