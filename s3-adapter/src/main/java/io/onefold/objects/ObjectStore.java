@@ -1,0 +1,129 @@
+package io.onefold.objects;
+
+import io.onefold.core.Onefold;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Buckets of objects, with S3's rules. It is safe for many threads. Only Onefold implements it.
+ *
+ * <p>A write that has returned is on disk and is seen by every later read and listing; one that throws has changed
+ * nothing. A request that S3 would refuse throws {@link ObjectStoreException} with S3's reason, such as a missing
+ * bucket, key or upload, or input past one of the {@link Limits}. Keys are opaque text, compared by their UTF-8 bytes.
+ */
+public interface ObjectStore extends AutoCloseable {
+
+    /** Opens the objects in {@code store}. Keep one instance for each store, and close it before the store. */
+    static ObjectStore open(Onefold store) throws IOException {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Makes an empty bucket. A name has 3 to 63 lower-case letters, digits, dots and hyphens, starts and ends with a
+     * letter or digit, has no two dots in a row and does not look like an IP address.
+     */
+    BucketInfo createBucket(String bucket) throws IOException;
+
+    /** Describes a bucket. */
+    BucketInfo headBucket(String bucket) throws IOException;
+
+    /** Lists buckets by name. The query's delimiter is ignored. */
+    Page<BucketInfo> listBuckets(ListQuery query) throws IOException;
+
+    /** Removes a bucket that holds no objects, and aborts its unfinished uploads. */
+    void deleteBucket(String bucket) throws IOException;
+
+    /** Like {@link #put(String, String, InputStream, WriteOptions)}, with no options. */
+    default ObjectInfo put(String bucket, String key, InputStream body) throws IOException {
+        return put(bucket, key, body, WriteOptions.defaults());
+    }
+
+    /**
+     * Stores the rest of {@code body}, of any size, in place of whatever had that key. The body stays open, and an
+     * exception from it passes through unchanged. A missing bucket, or a precondition that is false already, is refused
+     * before the body is read.
+     */
+    ObjectInfo put(String bucket, String key, InputStream body, WriteOptions options) throws IOException;
+
+    /** Opens an object as it is now; later writes change neither its description nor its bytes. */
+    OpenObject get(String bucket, String key) throws IOException;
+
+    /** Describes an object. */
+    ObjectInfo head(String bucket, String key) throws IOException;
+
+    /** Lists one page of a bucket's objects. */
+    Page<ObjectInfo> list(String bucket, ListQuery query) throws IOException;
+
+    /**
+     * Copies an object that {@link #get} opened, without storing its data again. The caller can first check the source's
+     * {@linkplain OpenObject#info description}, which is of exactly the bytes that are copied.
+     *
+     * <p>The copy keeps the source's metadata and checksum algorithm unless the options give others. Its ETag is the
+     * plain MD5 and its checksum covers the whole object; the source is read only if one of these is not known.
+     */
+    ObjectInfo copy(OpenObject source, String bucket, String key, WriteOptions options) throws IOException;
+
+    /** Removes an object, and returns whether it was there. */
+    default boolean delete(String bucket, String key) throws IOException {
+        return delete(bucket, key, Precondition.none());
+    }
+
+    /** Like {@link #delete(String, String)}, if the precondition holds. A missing object is never a failure. */
+    boolean delete(String bucket, String key, Precondition precondition) throws IOException;
+
+    /**
+     * Removes up to {@link Limits#MAX_DELETE_KEYS} objects in one write, all or none.
+     *
+     * @return how many of them were there
+     */
+    int deleteAll(String bucket, Collection<String> keys) throws IOException;
+
+    /** Starts a multipart upload. Of the options it uses the metadata and the checksum's algorithm and type. */
+    UploadInfo createUpload(String bucket, String key, WriteOptions options) throws IOException;
+
+    /**
+     * Stores a part in place of any with that number, treating the body as {@link #put} does. Of the options it uses
+     * the checksum algorithm, which must be the upload's if both have one, and the expected digests.
+     */
+    PartInfo putPart(String bucket, String key, String uploadId, int number, InputStream body, WriteOptions options)
+            throws IOException;
+
+    /** Makes a part of {@code length} bytes of an opened object, from {@code offset} on, sharing their storage. */
+    PartInfo copyPart(
+            OpenObject source, long offset, long length, String bucket, String key, String uploadId, int number)
+            throws IOException;
+
+    /** Describes an unfinished upload. */
+    UploadInfo headUpload(String bucket, String key, String uploadId) throws IOException;
+
+    /** Lists up to {@code limit} parts whose numbers are greater than {@code afterNumber}. */
+    Page<PartInfo> listParts(String bucket, String key, String uploadId, int afterNumber, int limit) throws IOException;
+
+    /**
+     * Lists unfinished uploads by key, and by age within a key.
+     *
+     * @param afterUploadId if not empty, the page starts with those uploads of the query's start-after key that follow
+     *     this one
+     */
+    Page<UploadInfo> listUploads(String bucket, ListQuery query, String afterUploadId) throws IOException;
+
+    /**
+     * Joins the given parts, in ascending order, into an object and ends the upload, without reading or storing their
+     * data. Repeating the call gives the same result for as long as that object is there.
+     *
+     * <p>Of the options it uses the precondition, the expected size, the checksum type, which must be the upload's, and
+     * the expected checksum of the whole object.
+     */
+    ObjectInfo completeUpload(
+            String bucket, String key, String uploadId, List<CompletedPart> parts, WriteOptions options)
+            throws IOException;
+
+    /** Ends an upload and drops its parts. */
+    void abortUpload(String bucket, String key, String uploadId) throws IOException;
+
+    /** Finishes the writes that are being committed, and refuses later calls. The underlying store stays open. */
+    @Override
+    void close() throws IOException;
+}

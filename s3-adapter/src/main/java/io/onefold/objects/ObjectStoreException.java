@@ -1,0 +1,61 @@
+package io.onefold.objects;
+
+import io.onefold.core.OnefoldException;
+
+/** A request was refused, for one of S3's reasons, and changed nothing. */
+public final class ObjectStoreException extends OnefoldException {
+
+    /** Why a request was refused. Later releases may add constants. */
+    public enum Reason {
+        NO_SUCH_BUCKET("NoSuchBucket", 404),
+        NO_SUCH_KEY("NoSuchKey", 404),
+        NO_SUCH_UPLOAD("NoSuchUpload", 404),
+        BUCKET_ALREADY_EXISTS("BucketAlreadyOwnedByYou", 409),
+        BUCKET_NOT_EMPTY("BucketNotEmpty", 409),
+        INVALID_BUCKET_NAME("InvalidBucketName", 400),
+        KEY_TOO_LONG("KeyTooLongError", 400),
+        METADATA_TOO_LARGE("MetadataTooLarge", 400),
+        /** An empty key, text with an unpaired surrogate, or a number outside its range. */
+        INVALID_ARGUMENT("InvalidArgument", 400),
+        /** Settings that contradict each other or the upload's. */
+        INVALID_REQUEST("InvalidRequest", 400),
+        INVALID_RANGE("InvalidRange", 416),
+        INVALID_PART("InvalidPart", 400),
+        INVALID_PART_ORDER("InvalidPartOrder", 400),
+        ENTITY_TOO_SMALL("EntityTooSmall", 400),
+        ENTITY_TOO_LARGE("EntityTooLarge", 400),
+        INCOMPLETE_BODY("IncompleteBody", 400),
+        BAD_DIGEST("BadDigest", 400),
+        PRECONDITION_FAILED("PreconditionFailed", 412);
+
+        private final String s3Code;
+        private final int httpStatus;
+
+        Reason(String s3Code, int httpStatus) {
+            this.s3Code = s3Code;
+            this.httpStatus = httpStatus;
+        }
+
+        /** The code in S3's error document. */
+        public String s3Code() {
+            return s3Code;
+        }
+
+        /** The status that S3 answers with. */
+        public int httpStatus() {
+            return httpStatus;
+        }
+    }
+
+    private final Reason reason;
+
+    public ObjectStoreException(Reason reason, String message) {
+        super(message);
+        this.reason = reason;
+    }
+
+    /** Why the request was refused. The message may quote a bucket name or key as it was given. */
+    public Reason reason() {
+        return reason;
+    }
+}
