@@ -1,0 +1,1 @@
+"""Runs Onefold beside restic, borg and MinIO. compare.py is its command."""

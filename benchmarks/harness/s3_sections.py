@@ -1,0 +1,86 @@
+"""The sections that put a server under load."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from harness import servers
+from harness.report import Samples, figure, print_table, ratio, spread, take_turns
+from harness.servers import Load, Server
+from harness.setup import MB, Setup, disk_bytes
+
+KIB = 1 << 10
+MIB = 1 << 20
+
+
+def s3(setup: Setup) -> None:
+    """PUT and GET of large and small objects beside MinIO"""
+    large_count, small_count = (8, 500) if setup.quick else (96, 10_000)
+    with both_servers(setup) as contenders:
+
+        def turn(contender: str, number: int) -> dict[str, float]:
+            large = contenders[contender].drive("rates", Load(f"large-{number}", large_count, 8 * MIB, at_once=4))
+            small = contenders[contender].drive("rates", Load(f"small-{number}", small_count, 4 * KIB, at_once=64))
+            large_mb = large_count * 8 * MIB / MB
+            return {
+                "PUT 8 MiB, new, 4 at once, MB/s": large_mb / large["put_seconds"],
+                "PUT 8 MiB, the same again, MB/s": large_mb / large["again_seconds"],
+                "GET 8 MiB, 4 at once, MB/s": large_mb / large["get_seconds"],
+                "PUT 4 KiB, new, 64 at once, a second": small_count / small["put_seconds"],
+                "PUT 4 KiB, the same again, a second": small_count / small["again_seconds"],
+                "GET 4 KiB, 64 at once, a second": small_count / small["get_seconds"],
+            }
+
+        print_beside_minio("S3", take_turns(list(contenders), setup.rounds, turn))
+
+
+def listing(setup: Setup) -> None:
+    """listing 40,000 keys beside MinIO"""
+    load = Load("listing", 2_500 if setup.quick else 40_000, KIB, at_once=64)
+    with both_servers(setup) as contenders:
+        for server in contenders.values():
+            server.drive("fill", load)
+
+        def turn(contender: str, _round: int) -> dict[str, float]:
+            rate = load.count / contenders[contender].drive("list", load)["seconds"]
+            return {f"list {load.count:,} keys, keys a second": rate}
+
+        print_beside_minio("Listing", take_turns(list(contenders), setup.rounds, turn))
+
+
+def large(setup: Setup) -> None:
+    """a 20 GB object in a 256 MB heap"""
+    load = Load("large", 4 if setup.quick else 300, 64 * MIB, at_once=4)
+    size_mb = load.count * load.size_bytes / MB
+    workloads = {"multipart PUT, MB/s": "put-multipart", "GET, MB/s": "get-multipart"}
+    print_in_small_heap(setup, f"One object of {size_mb / 1000:.1f} GB", load, workloads, amount=size_mb)
+
+
+def keys(setup: Setup) -> None:
+    """a million keys in a 256 MB heap"""
+    load = Load("keys", 10_000 if setup.quick else 1_000_000, KIB, at_once=64)
+    workloads = {"PUT, a second": "fill", "list, keys a second": "list", "GET, a second": "read"}
+    print_in_small_heap(setup, f"{load.count:,} keys of 1 KiB", load, workloads, amount=load.count)
+
+
+def print_in_small_heap(setup: Setup, title: str, load: Load, workloads: dict[str, str], amount: float) -> None:
+    """Each workload gets a new server process, so what it reads comes from the store."""
+    rows = []
+    with setup.scratch() as home:
+        for label, workload in workloads.items():
+            with servers.onefold(home / "store", servers.SMALL_HEAP) as server:
+                rate = amount / server.drive(workload, load)["seconds"]
+                resident_mb = server.peak_resident_bytes() / MB
+            rows.append([label, figure(rate), figure(resident_mb), figure(disk_bytes(home / "store") / MB)])
+    print_table(f"{title} with {servers.SMALL_HEAP}", ["", "rate", "peak resident MB", "stored MB"], rows)
+
+
+@contextmanager
+def both_servers(setup: Setup) -> Iterator[dict[str, Server]]:
+    with setup.scratch() as home, servers.onefold(home / "onefold") as ours, servers.minio(home / "minio") as theirs:
+        yield {"Onefold": ours, "MinIO": theirs}
+
+
+def print_beside_minio(title: str, samples: Samples) -> None:
+    ours, theirs = samples["Onefold"], samples["MinIO"]
+    rows = [[name, spread(ours[name]), spread(theirs[name]), ratio(ours[name], theirs[name])] for name in ours]
+    print_table(title, ["", "Onefold", "MinIO", "Onefold / MinIO"], rows)

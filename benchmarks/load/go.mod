@@ -1,0 +1,3 @@
+module onefold/load
+
+go 1.22
