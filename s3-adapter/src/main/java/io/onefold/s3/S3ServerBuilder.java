@@ -1,0 +1,92 @@
+package io.onefold.s3;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.onefold.objects.ObjectStore;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Configures and starts a server. Start with {@link S3Server#builder}. */
+public final class S3ServerBuilder {
+    private static final Pattern ACCESS_KEY = Pattern.compile("[!-~&&[^/,]]{1,128}");
+    private static final Pattern REGION = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+
+    private final ObjectStore objects;
+    private final Map<String, String> secretKeys = new HashMap<>();
+    private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000);
+    private @Nullable String region;
+    private Duration gracePeriod = Duration.ofSeconds(30);
+    private @Nullable MeterRegistry registry;
+
+    S3ServerBuilder(ObjectStore objects) {
+        this.objects = requireNonNull(objects);
+    }
+
+    /** Where to listen; the default is port 9000 on loopback. Port 0 picks a free one. */
+    public S3ServerBuilder listen(InetSocketAddress address) {
+        if (address.isUnresolved()) {
+            throw new IllegalArgumentException("the host " + address.getHostString() + " has no known address");
+        }
+        this.address = address;
+        return this;
+    }
+
+    /** Adds a key pair that may do everything. A server needs at least one. */
+    public S3ServerBuilder credentials(String accessKey, String secretKey) {
+        if (!ACCESS_KEY.matcher(accessKey).matches()) {
+            throw new IllegalArgumentException(
+                    "an access key has 1 to 128 printable ASCII characters, and no space, slash or comma");
+        }
+        if (secretKey.isEmpty()) {
+            throw new IllegalArgumentException("a secret key must not be empty");
+        }
+        if (secretKeys.putIfAbsent(accessKey, secretKey) != null) {
+            throw new IllegalArgumentException("that access key already has a secret key");
+        }
+        return this;
+    }
+
+    /**
+     * The one region that requests must be signed for. By default any is accepted, so that clients need no setting, and
+     * buckets are said to be in {@code us-east-1}.
+     */
+    public S3ServerBuilder region(String region) {
+        if (!REGION.matcher(region).matches()) {
+            throw new IllegalArgumentException("a region has 1 to 64 letters, digits, hyphens and underscores");
+        }
+        this.region = region;
+        return this;
+    }
+
+    /** How long {@link S3Server#close} waits for the requests in flight; the default is 30 seconds. */
+    public S3ServerBuilder gracePeriod(Duration gracePeriod) {
+        if (gracePeriod.isNegative()) {
+            throw new IllegalArgumentException("a grace period must not be negative: " + gracePeriod);
+        }
+        this.gracePeriod = gracePeriod;
+        return this;
+    }
+
+    /** Reports the server's meters to {@code registry}. Only this call needs Micrometer on the class path. */
+    public S3ServerBuilder metrics(MeterRegistry registry) {
+        this.registry = requireNonNull(registry);
+        return this;
+    }
+
+    /**
+     * Binds the address and starts to serve.
+     *
+     * @throws java.net.BindException if the address is in use, not allowed or not this machine's
+     * @throws IllegalStateException if no {@link #credentials} were given
+     */
+    public S3Server start() throws IOException {
+        throw new UnsupportedOperationException();
+    }
+}
