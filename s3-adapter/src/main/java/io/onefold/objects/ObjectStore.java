@@ -1,28 +1,37 @@
 package io.onefold.objects;
 
 import io.onefold.core.Onefold;
+import io.onefold.objects.internal.TableObjectStore;
+import io.onefold.objects.internal.table.Table;
+import io.onefold.objects.internal.table.TableSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 
 /**
  * Buckets of objects, with S3's rules. It is safe for many threads. Only Onefold implements it.
  *
- * <p>A write that has returned is on disk and is seen by every later read and listing; one that throws has changed
- * nothing. A request that S3 would refuse throws {@link ObjectStoreException} with S3's reason, such as a missing
- * bucket, key or upload, or input past one of the {@link Limits}. Keys are opaque text, compared by their UTF-8 bytes.
+ * <p>A write that has returned is on disk and is seen by every later read and listing; one that has not is whole or
+ * absent. A request that S3 would refuse changes nothing and throws {@link ObjectStoreException} with S3's reason, such
+ * as a missing bucket, key or upload, or input past one of the {@link Limits}. Keys are opaque text, compared by their
+ * UTF-8 bytes.
  */
 public interface ObjectStore extends AutoCloseable {
 
-    /** Opens the objects in {@code store}. Keep one instance for each store, and close it before the store. */
+    /**
+     * Opens the objects in {@code store}. Close the result before the store.
+     *
+     * @throws IllegalStateException if they are open already
+     */
     static ObjectStore open(Onefold store) throws IOException {
-        throw new UnsupportedOperationException();
+        return new TableObjectStore(Table.open(store, TableSettings.DEFAULTS), InstantSource.system());
     }
 
     /**
-     * Makes an empty bucket. A name has 3 to 63 lower-case letters, digits, dots and hyphens, starts and ends with a
-     * letter or digit, has no two dots in a row and does not look like an IP address.
+     * Makes an empty bucket. A name has 3 to 63 lower-case letters, digits, dots and hyphens, with a letter or digit
+     * at each end and on each side of a dot, and does not look like an IP address.
      */
     BucketInfo createBucket(String bucket) throws IOException;
 

@@ -1,0 +1,20 @@
+package io.onefold.objects.internal.sorted;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable set of entries, which may hide those of older layers. */
+public interface Layer {
+
+    /** The entry with this key, which may be a deletion. */
+    @Nullable
+    Entry find(byte[] key) throws IOException;
+
+    /** A cursor at the first entry at or after {@code key}. */
+    Cursor from(byte[] key) throws IOException;
+
+    /** The prefix of {@code key} under which this layer hides all older entries, if there is one. */
+    default byte @Nullable [] droppedPrefixOf(byte[] key) {
+        return null;
+    }
+}

@@ -1,0 +1,11 @@
+package io.onefold.objects.internal.table;
+
+import java.io.IOException;
+
+/**
+ * Checks the table and changes it. It is run twice, first as a rehearsal, so it must affect nothing but its transaction.
+ * If it throws, its changes are dropped.
+ */
+public interface Operation<T> {
+    T apply(Transaction transaction) throws IOException;
+}

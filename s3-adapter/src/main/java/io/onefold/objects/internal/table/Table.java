@@ -1,0 +1,114 @@
+package io.onefold.objects.internal.table;
+
+import io.onefold.core.Onefold;
+import io.onefold.core.OnefoldException;
+import io.onefold.core.Session;
+import io.onefold.objects.internal.sorted.Changes;
+import io.onefold.objects.internal.tree.NodeCache;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A durable sorted table with snapshots and serial transactions. It is safe for many threads. */
+public final class Table implements AutoCloseable {
+    /** A second table on a store would not see the first one's writes. */
+    private static final Set<Onefold> IN_USE = ConcurrentHashMap.newKeySet();
+
+    private final Onefold store;
+    private final NodeCache nodes;
+    private final TableRoot root;
+    private final Merger merger;
+    private final Sequencer sequencer;
+    private final CompletableFuture<Void> mergerStopped;
+    private final CompletableFuture<Void> sequencerStopped;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Table(Onefold store, TableSettings settings) throws IOException {
+        this.store = store;
+        nodes = new NodeCache(settings.cacheBytes());
+        try (Session session = store.session()) {
+            root = new TableRoot(session);
+        }
+        merger = new Merger(root, new LogMerge(store, root, nodes, settings), settings);
+        sequencer = new Sequencer(store, root, nodes, merger);
+        mergerStopped = start("onefold-objects-merge", merger::run);
+        sequencerStopped = start("onefold-objects-log", sequencer::run);
+    }
+
+    /** Replays the log. Nothing is written to a store before the first change. */
+    public static Table open(Onefold store, TableSettings settings) throws IOException {
+        if (!IN_USE.add(store)) {
+            throw new IllegalStateException("this store's objects are open already; share that ObjectStore");
+        }
+        try {
+            return new Table(store, settings);
+        } catch (Throwable failure) {
+            IN_USE.remove(store);
+            throw failure;
+        }
+    }
+
+    static OnefoldException closedException() {
+        return new OnefoldException("the object store is closed");
+    }
+
+    /** A session on the table's store, for {@link #view} and {@link #write}. */
+    public Session session() throws IOException {
+        if (closed.get()) {
+            throw closedException();
+        }
+        return store.session();
+    }
+
+    /** The table as it is now. Taking the session makes sure that it is older than the snapshot, which it protects. */
+    public View view(Session session) {
+        return new View(root.state().layers(nodes, session));
+    }
+
+    /** Like {@link #write(List, Operation)}, for an operation that brings no data. */
+    public <T> T write(Operation<T> operation) throws IOException {
+        try (Session session = session()) {
+            return write(List.of(session), operation);
+        }
+    }
+
+    /**
+     * Runs an operation as if nothing else ran, and returns once its changes are durable.
+     *
+     * @param sessions the caller's own session, and then any others that reached the blocks which the changes refer to
+     */
+    public <T> T write(List<Session> sessions, Operation<T> operation) throws IOException {
+        Session own = sessions.getFirst();
+        // The rehearsal refuses early, and brings the nodes that the sequencer will need into the cache.
+        operation.apply(new Transaction(root.state().layers(nodes, own), Changes.NONE));
+        own.prepare();
+        Request<T> request = new Request<>(operation, sessions);
+        sequencer.submit(request);
+        return request.await();
+    }
+
+    /** Merges all that is committed into the tree, so that what was deleted or replaced is no longer referred to. */
+    public void mergeAll() throws IOException {
+        merger.mergeAll();
+    }
+
+    @Override
+    public void close() {
+        boolean first = closed.compareAndSet(false, true);
+        sequencer.stop();
+        sequencerStopped.join();
+        merger.stop();
+        mergerStopped.join();
+        if (first) {
+            IN_USE.remove(store);
+        }
+    }
+
+    private static CompletableFuture<Void> start(String name, Runnable loop) {
+        return CompletableFuture.runAsync(
+                loop, task -> Thread.ofPlatform().name(name).daemon().start(task));
+    }
+}

@@ -1,0 +1,30 @@
+package io.onefold.objects.internal.table;
+
+import io.onefold.objects.internal.sorted.Entry;
+import io.onefold.objects.internal.sorted.Keys;
+import io.onefold.objects.internal.sorted.Layer;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the table as it was at one moment. */
+public sealed class View permits Transaction {
+    private final Layer snapshot;
+
+    View(Layer snapshot) {
+        this.snapshot = snapshot;
+    }
+
+    public final @Nullable Entry get(byte[] key) throws IOException {
+        Entry entry = layers().find(key);
+        return entry == null || entry.isDeletion() ? null : entry;
+    }
+
+    /** The entries that start with {@code prefix} and are at or after {@code from}. */
+    public final Scan scan(byte[] prefix, byte[] from) throws IOException {
+        return new Scan(layers().from(Keys.before(from, prefix) ? prefix : from), prefix);
+    }
+
+    Layer layers() {
+        return snapshot;
+    }
+}
