@@ -1,5 +1,7 @@
 package io.onefold.objects;
 
+import io.onefold.objects.internal.checksum.Digest;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Objects;
@@ -28,6 +30,13 @@ public final class Checksum {
      */
     public static Checksum of(ChecksumAlgorithm algorithm, byte[] value) {
         return new Checksum(algorithm, value, 0);
+    }
+
+    /** Computes the checksum of {@code data}. */
+    public static Checksum compute(ChecksumAlgorithm algorithm, byte[] data) {
+        Digest digest = Digest.of(algorithm);
+        digest.update(ByteBuffer.wrap(data));
+        return of(algorithm, digest.finish());
     }
 
     /** A checksum of the checksums of {@code partCount} parts. */

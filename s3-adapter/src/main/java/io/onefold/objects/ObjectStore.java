@@ -50,9 +50,9 @@ public interface ObjectStore extends AutoCloseable {
     }
 
     /**
-     * Stores the rest of {@code body}, of any size, in place of whatever had that key. The body stays open, and an
-     * exception from it passes through unchanged. A missing bucket, or a precondition that is false already, is refused
-     * before the body is read.
+     * Stores the rest of {@code body}, of any size, in place of whatever had that key. The body is read to its end
+     * before anything is committed, and stays open; an exception from it passes through unchanged. A missing bucket, or a
+     * precondition that is false already, is refused before the body is read.
      */
     ObjectInfo put(String bucket, String key, InputStream body, WriteOptions options) throws IOException;
 
