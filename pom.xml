@@ -157,7 +157,7 @@
   </build>
 
   <profiles>
-    <!-- Maven itself runs on an older Java: compile and test with a newer JDK from this machine. -->
+    <!-- Maven itself runs on an older Java: compile and test with the newest JDK on this machine. -->
     <profile>
       <id>find-jdk</id>
       <activation>
@@ -174,7 +174,56 @@
                   <goal>select-jdk-toolchain</goal>
                 </goals>
                 <configuration>
-                  <version>[21,)</version>
+                  <!-- Any version will do here, since this plugin's own refusal names no remedy. See below. -->
+                  <version>[1,)</version>
+                  <useJdk>Never</useJdk>
+                  <comparator>version</comparator>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <id>record-jdk</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>javac</executable>
+                  <commandlineArgs>-version</commandlineArgs>
+                  <outputFile>${project.build.directory}/jdk.txt</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <id>require-jdk</id>
+                <inherited>false</inherited>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <evaluateBeanshell>
+                      <condition>
+                        Integer.parseInt(new Scanner(new URL("${project.baseUri}target/jdk.txt").openStream())
+                            .findWithinHorizon("(?&lt;=javac )[0-9]+", 0)) >= 21
+                      </condition>
+                      <message>Onefold needs a JDK 21 or newer, and none was found on this machine.
+Install one, with your package manager (such as openjdk-21-jdk) or from https://adoptium.net.
+If you have one in an unusual place, set JAVA_HOME to its folder.</message>
+                    </evaluateBeanshell>
+                  </rules>
                 </configuration>
               </execution>
             </executions>
