@@ -1,0 +1,84 @@
+package io.onefold.server;
+
+import io.onefold.objects.ObjectStore;
+import io.onefold.s3.S3Server;
+import io.onefold.server.internal.admin.AdminAccess;
+import io.onefold.server.internal.admin.AdminServer;
+import io.onefold.server.internal.admin.Urls;
+import io.onefold.server.internal.storage.EmbeddedStorage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running node: a store, its S3 endpoint and its admin port. It is what {@code onefold serve} runs.
+ *
+ * <pre>{@code
+ * try (Node node = Node.builder(Path.of("backups")).credentials(accessKey, secretKey).start()) {
+ *     // S3 clients can now use node.s3Url(), and this application node.objects().
+ * }
+ * }</pre>
+ */
+public final class Node implements AutoCloseable {
+    private final Path directory;
+    private final EmbeddedStorage storage;
+    private final S3Server s3;
+    private final AdminServer admin;
+    private final @Nullable Path credentialsFile;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    Node(Path directory, EmbeddedStorage storage, S3Server s3, AdminServer admin, @Nullable Path credentialsFile) {
+        this.directory = directory;
+        this.storage = storage;
+        this.s3 = s3;
+        this.admin = admin;
+        this.credentialsFile = credentialsFile;
+    }
+
+    /** Starts to configure a node for the store in {@code directory}, which is created if it is missing or empty. */
+    public static NodeBuilder builder(Path directory) {
+        return new NodeBuilder(directory);
+    }
+
+    /** The S3 endpoint, with the port that it really has. */
+    public URI s3Url() {
+        return Urls.of(s3.address());
+    }
+
+    /** Where health, metrics and the admin API are, with the port that they really have. */
+    public URI adminUrl() {
+        return Urls.of(admin.address());
+    }
+
+    /** The node's objects, for use without the network. The node closes them. */
+    public ObjectStore objects() {
+        return storage.objectStore();
+    }
+
+    /** The file that holds the S3 keys, if the builder was given none. */
+    public Optional<Path> credentialsFile() {
+        return Optional.ofNullable(credentialsFile);
+    }
+
+    /**
+     * Refuses new requests, gives those in flight 30 seconds to finish, and lets go of the store. Closing again does
+     * nothing.
+     */
+    @Override
+    public void close() throws IOException {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        try (storage;
+                admin;
+                s3) {
+            admin.refuseNewRequests();
+            // Now, while the store is held: afterwards the file could be the next server's.
+            Files.deleteIfExists(AdminAccess.fileIn(directory));
+        }
+    }
+}

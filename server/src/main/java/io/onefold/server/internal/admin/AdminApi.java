@@ -1,0 +1,101 @@
+package io.onefold.server.internal.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.onefold.server.internal.storage.Download;
+import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.text.Text;
+import java.io.IOException;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers the admin port's requests. */
+final class AdminApi {
+    private static final Logger LOG = LoggerFactory.getLogger(AdminApi.class);
+    private static final int REMEMBERED_FAILURES = 256;
+    private static final int MAX_TRANSFER_ID_LENGTH = 64;
+
+    private final Storage storage;
+    private final Metrics metrics;
+    private final AdminAccess access;
+
+    /** A transfer that fails midway can only drop its connection, so its client asks for the cause afterwards. */
+    private final Cache<String, Problem> failedTransfers =
+            Caffeine.newBuilder().maximumSize(REMEMBERED_FAILURES).build();
+
+    AdminApi(Storage storage, Metrics metrics, AdminAccess access) {
+        this.storage = storage;
+        this.metrics = metrics;
+        this.access = access;
+    }
+
+    void answer(Call call) throws IOException {
+        Route route = call.route().orElse(null);
+        if (route == null) {
+            call.refuse(Problem.NO_SUCH_ROUTE);
+        } else if (route.needsToken() && !call.hasAuthorization(access.authorization())) {
+            call.refuse(Problem.UNAUTHORIZED);
+        } else {
+            try {
+                dispatch(route, call);
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                fail(route, call, e);
+            }
+        }
+    }
+
+    private void dispatch(Route route, Call call) throws IOException {
+        String bucket = call.parameter("bucket");
+        switch (route) {
+            case HEALTH -> {
+                storage.buckets(""); // Throws unless the store answers.
+                call.reply(Map.of("status", "ok"));
+            }
+            case METRICS ->
+                call.reply(200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(storage.usage()));
+            case PROOF -> call.reply(200, "text/plain", access.proof(call.parameter("challenge")));
+            case USAGE -> call.reply(storage.usage());
+            case LIST_BUCKETS -> call.reply(storage.buckets(call.parameter("after")));
+            case GET_BUCKET -> call.reply(storage.bucket(bucket));
+            case PUT_BUCKET -> {
+                storage.ensureBucket(bucket);
+                call.reply(Map.of());
+            }
+            case DELETE_BUCKET -> {
+                storage.deleteBucket(bucket);
+                call.reply(Map.of());
+            }
+            case LIST_OBJECTS -> call.reply(storage.objects(bucket, call.parameter("prefix"), call.parameter("after")));
+            case DELETE_OBJECTS -> call.reply(new Deleted(storage.delete(bucket, call.keys())));
+            case GET_OBJECT -> {
+                try (Download download = storage.get(bucket, call.parameter("key"))) {
+                    call.send(download);
+                }
+            }
+            case PUT_OBJECT -> call.reply(storage.put(bucket, call.parameter("key"), call.body(), call.metadata()));
+            case FAILURE ->
+                call.refuse(requireNonNullElse(
+                        failedTransfers.getIfPresent(call.parameter("transfer")), Problem.NO_SUCH_FAILURE));
+        }
+    }
+
+    private void fail(Route route, Call call, Throwable failure) throws IOException {
+        Problem problem = Problem.of(failure);
+        String transfer = call.parameter("transfer");
+        if (route.needsToken() && !transfer.isEmpty() && transfer.length() <= MAX_TRANSFER_ID_LENGTH) {
+            failedTransfers.put(transfer, problem);
+        }
+        boolean clientLeft = call.answered() && failure.getClass() == IOException.class;
+        if (problem.status() >= 500 && !clientLeft) {
+            LOG.warn("{} {} failed: {}", route.method, route.path, Text.printable(problem.message()));
+        }
+        LOG.debug("{} {} failed", route.method, route.path, failure);
+        if (call.answered()) {
+            throw new IOException("the reply has begun, so the connection must end", failure);
+        }
+        call.refuse(problem);
+    }
+}

@@ -1,0 +1,137 @@
+package io.onefold.server.internal.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.onefold.server.internal.storage.BucketSummary;
+import io.onefold.server.internal.storage.Download;
+import io.onefold.server.internal.storage.GuardedInput;
+import io.onefold.server.internal.storage.Listing;
+import io.onefold.server.internal.storage.ObjectSummary;
+import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.storage.Usage;
+import io.onefold.server.internal.text.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A store that a server holds, reached through its admin API. */
+public final class RemoteStorage implements Storage {
+    private final AdminClient client;
+
+    private RemoteStorage(AdminClient client) {
+        this.client = client;
+    }
+
+    /** Connects to the server that holds {@code dataFolder}, if one does and it answers. */
+    public static Optional<Storage> connect(Path dataFolder) throws IOException {
+        Optional<AdminAccess> access = AdminAccess.readFrom(dataFolder);
+        if (access.isEmpty()) {
+            return Optional.empty();
+        }
+        AdminClient client = new AdminClient(access.get());
+        if (!client.reachesItsServer()) {
+            client.close();
+            return Optional.empty();
+        }
+        return Optional.of(new RemoteStorage(client));
+    }
+
+    @Override
+    public void ensureBucket(String bucket) throws IOException {
+        call(Route.PUT_BUCKET, Map.of("bucket", bucket));
+    }
+
+    @Override
+    public BucketSummary bucket(String bucket) throws IOException {
+        return Json.read(call(Route.GET_BUCKET, Map.of("bucket", bucket)), BucketSummary.class);
+    }
+
+    @Override
+    public Listing<BucketSummary> buckets(String after) throws IOException {
+        return Json.read(call(Route.LIST_BUCKETS, Map.of("after", after)), Listing.class, BucketSummary.class);
+    }
+
+    @Override
+    public void deleteBucket(String bucket) throws IOException {
+        call(Route.DELETE_BUCKET, Map.of("bucket", bucket));
+    }
+
+    @Override
+    public ObjectSummary put(String bucket, String key, InputStream body, Map<String, String> metadata)
+            throws IOException {
+        Map<String, String> query = transferOf(bucket, key);
+        metadata.forEach((name, value) -> query.put(Route.METADATA_PREFIX + name, value));
+        AtomicReference<IOException> bodyFailure = new AtomicReference<>();
+        InputStream watched =
+                new GuardedInput(body, e -> {
+                    bodyFailure.set(e);
+                    return e;
+                }) {
+                    @Override
+                    public void close() {
+                        // The HTTP client closes what it has sent, but the body is the caller's.
+                    }
+                };
+        try {
+            // The body goes in chunks. When it throws, the last chunk is never sent, so the server stores nothing.
+            return Json.read(
+                    client.call(Route.PUT_OBJECT, query, BodyPublishers.ofInputStream(() -> watched)),
+                    ObjectSummary.class);
+        } catch (IOException e) {
+            throw requireNonNullElse(bodyFailure.get(), e);
+        }
+    }
+
+    @Override
+    public Download get(String bucket, String key) throws IOException {
+        Map<String, String> query = transferOf(bucket, key);
+        HttpResponse<InputStream> reply = client.send(Route.GET_OBJECT, query, BodyPublishers.noBody());
+        String description = URLDecoder.decode(
+                reply.headers().firstValue(Route.OBJECT_HEADER).orElseThrow(), UTF_8);
+        return new Download(
+                Json.read(description, ObjectSummary.class),
+                new GuardedInput(reply.body(), e -> client.whyDropped(query)));
+    }
+
+    @Override
+    public Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException {
+        String page = call(Route.LIST_OBJECTS, Map.of("bucket", bucket, "prefix", prefix, "after", after));
+        return Json.read(page, Listing.class, ObjectSummary.class);
+    }
+
+    @Override
+    public int delete(String bucket, List<String> keys) throws IOException {
+        String reply =
+                client.call(Route.DELETE_OBJECTS, Map.of("bucket", bucket), BodyPublishers.ofString(Json.write(keys)));
+        return Json.<Deleted>read(reply, Deleted.class).deleted();
+    }
+
+    @Override
+    public Usage usage() throws IOException {
+        return Json.read(call(Route.USAGE, Map.of()), Usage.class);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private String call(Route route, Map<String, String> query) throws IOException {
+        return client.call(route, query, BodyPublishers.noBody());
+    }
+
+    private static Map<String, String> transferOf(String bucket, String key) {
+        return new HashMap<>(Map.of(
+                "bucket", bucket, "key", key, "transfer", UUID.randomUUID().toString()));
+    }
+}

@@ -1,0 +1,132 @@
+package io.onefold.server.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.onefold.server.internal.text.Failures;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Parses a command line, runs the command, and turns its outcome into a message and an exit code. */
+public final class Cli {
+    static final int SUCCESS = 0;
+    static final int FAILURE = 1;
+    static final int WRONG_USAGE = 2;
+
+    /** In the order of the help page. To add a command, write its class and name it here. */
+    private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
+            ServeCommand.class,
+            PutCommand.class,
+            GetCommand.class,
+            LsCommand.class,
+            RmCommand.class,
+            StatsCommand.class);
+
+    private final Terminal terminal;
+    private final Runnable beforeCommand;
+
+    @Command(
+            name = "onefold",
+            description = "Deduplicating storage: an S3 server, and commands for its store.",
+            synopsisSubcommandLabel = "COMMAND",
+            footer = {
+                "%nExample:",
+                "  onefold put photos backups/monday/",
+                "  onefold get backups/monday/ restored",
+                "%nRun 'onefold COMMAND --help' for a command's options."
+            })
+    static final class Root {
+        @Option(
+                names = {"-V", "--version"},
+                versionHelp = true,
+                description = "Show the version.")
+        boolean version;
+
+        @Option(
+                names = {"-h", "--help"},
+                usageHelp = true,
+                scope = CommandLine.ScopeType.INHERIT,
+                order = 99,
+                description = "Show this help.")
+        boolean help;
+    }
+
+    /** {@code beforeCommand} runs once the arguments are parsed, to wait for set-up that ran beside the parsing. */
+    public Cli(Terminal terminal, Runnable beforeCommand) {
+        this.terminal = terminal;
+        this.beforeCommand = beforeCommand;
+    }
+
+    /** Returns the exit code. */
+    public int run(String... args) {
+        String help = "onefold" + (args.length > 0 && named(args[0]).isPresent() ? " " + args[0] : "") + " --help";
+        try {
+            return parseAndRun(args);
+        } catch (ParameterException | UsageException e) {
+            terminal.say(String.valueOf(e.getMessage()));
+            terminal.explain("Run '" + help + "' for more.\n");
+            return WRONG_USAGE;
+        } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+            // A signal's clean-up makes the command fail, which is no news to whoever sent the signal.
+            if (!(e instanceof InterruptedIOException)) {
+                terminal.say(Failures.describe(e));
+            }
+            LoggerFactory.getLogger(Cli.class).debug("the command failed", e);
+            return FAILURE;
+        }
+    }
+
+    private int parseAndRun(String[] args) throws IOException {
+        ParseResult root = parser(args).parseArgs(args);
+        ParseResult chosen = root.hasSubcommand() ? root.subcommand() : root;
+        CommandLine commandLine = chosen.commandSpec().commandLine();
+        if (root.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+            terminal.print(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            return SUCCESS;
+        }
+        if (root.isVersionHelpRequested()) {
+            terminal.print("onefold "
+                    + requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(not packaged)") + "\n");
+            return SUCCESS;
+        }
+        if (!(chosen.commandSpec().userObject() instanceof Subcommand command)) {
+            terminal.explain(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            return WRONG_USAGE;
+        }
+        beforeCommand.run();
+        return command.run(terminal);
+    }
+
+    private static CommandLine parser(String[] args) {
+        CommandLine parser = new CommandLine(new Root());
+        Optional<Class<? extends Subcommand>> named = args.length == 0 ? Optional.empty() : named(args[0]);
+        if (named.isEmpty() && args.length > 0 && !args[0].startsWith("-")) {
+            throw new UsageException("there is no command '" + args[0] + "'; the commands are "
+                    + COMMANDS.stream().map(Cli::nameOf).collect(Collectors.joining(", ")));
+        }
+        // Reading a command's annotations takes time, so read only those of the one that runs.
+        for (Class<? extends Subcommand> command : named.isPresent() ? List.of(named.get()) : COMMANDS) {
+            parser.addSubcommand(command);
+        }
+        return parser.setExpandAtFiles(false)
+                .registerConverter(Location.class, Location::parse)
+                .registerConverter(InetSocketAddress.class, ServeCommand::parseAddress);
+    }
+
+    private static Optional<Class<? extends Subcommand>> named(String name) {
+        return COMMANDS.stream().filter(command -> nameOf(command).equals(name)).findFirst();
+    }
+
+    private static String nameOf(Class<?> command) {
+        return command.getAnnotation(Command.class).name();
+    }
+}

@@ -1,0 +1,50 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.internal.launch.VectorModule;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** What {@code bin/onefold} runs. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        configureLogging(args.length > 0 && args[0].equals("serve"));
+        CompletableFuture<Void> vectorModule = CompletableFuture.runAsync(
+                VectorModule::load, task -> Thread.ofPlatform().daemon().start(task));
+        StopSignal stop = new StopSignal();
+        Terminal terminal = new Terminal(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                System.err,
+                System.getenv(),
+                Boolean.getBoolean("onefold.terminal"),
+                stop);
+
+        CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!exitCode.isDone() && stop.raise()) {
+                // After a signal the JVM would exit with 128 and the signal's number, which reads as a failure.
+                Runtime.getRuntime().halt(exitCode.join());
+            }
+        }));
+        try {
+            exitCode.complete(new Cli(terminal, vectorModule::join).run(args));
+        } finally {
+            exitCode.complete(Cli.FAILURE);
+        }
+        System.exit(exitCode.join());
+    }
+
+    private static void configureLogging(boolean server) {
+        Map.of(
+                        "defaultLogLevel", System.getenv().getOrDefault("ONEFOLD_LOG", server ? "info" : "warn"),
+                        "showDateTime", String.valueOf(server),
+                        "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+                        "showThreadName", "false",
+                        "showShortLogName", "true")
+                .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
+    }
+}

@@ -1,0 +1,78 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.internal.text.Text;
+import io.onefold.server.internal.transfer.Tally;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** Shows how far a transfer is, on a terminal only. */
+final class Progress implements AutoCloseable {
+    private static final long PERIOD_MILLIS = 250;
+
+    private final Terminal terminal;
+    private final String verb;
+    private final Tally tally;
+    private final long totalBytes;
+    private final long startNanos = System.nanoTime();
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().factory());
+
+    /** {@code totalBytes} is 0 when it is not known. */
+    Progress(Terminal terminal, String verb, Tally tally, long totalBytes) {
+        this.terminal = terminal;
+        this.verb = verb;
+        this.tally = tally;
+        this.totalBytes = totalBytes;
+        if (terminal.interactive()) {
+            show();
+            var unused = timer.scheduleWithFixedDelay(this::show, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+            terminal.stop().onRaise(this::close);
+        }
+    }
+
+    private void show() {
+        double seconds = Math.max(System.nanoTime() - startNanos, 1) / 1e9;
+        terminal.showStatus(verb + " " + line(tally.totals().objects(), tally.movedBytes(), totalBytes, seconds));
+    }
+
+    static String line(long objects, long movedBytes, long totalBytes, double seconds) {
+        String rate = Text.size((long) (movedBytes / seconds)) + "/s";
+        if (movedBytes == 0) {
+            return objects == 0 ? "..." : Text.count(objects, "object");
+        }
+        if (totalBytes < movedBytes) {
+            return (objects == 0 ? "" : Text.count(objects, "object") + ", ") + Text.size(movedBytes) + ", " + rate;
+        }
+        long secondsLeft = (long) Math.ceil(seconds * (totalBytes - movedBytes) / movedBytes);
+        return String.format(
+                Locale.ROOT,
+                "%s of %s (%d%%), %s, %d:%02d left",
+                Text.size(movedBytes),
+                Text.size(totalBytes),
+                100 * movedBytes / totalBytes,
+                rate,
+                secondsLeft / 60,
+                secondsLeft % 60);
+    }
+
+    @Override
+    public void close() {
+        timer.close();
+        terminal.clearStatus();
+    }
+
+    /** Prints the outcome of a transfer, and returns its exit code. */
+    static int report(Terminal terminal, JsonOption json, String verb, Tally tally) throws IOException {
+        Tally.Totals totals = tally.totals();
+        json.print(
+                terminal,
+                totals,
+                verb + " " + Text.count(totals.objects(), "object") + ", " + Text.size(totals.bytes())
+                        + (totals.skipped() > 0 ? "; " + totals.skipped() + " skipped" : "")
+                        + (totals.failed() > 0 ? "; " + totals.failed() + " FAILED" : ""));
+        return totals.failed() > 0 ? Cli.FAILURE : Cli.SUCCESS;
+    }
+}

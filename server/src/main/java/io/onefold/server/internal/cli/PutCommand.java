@@ -1,0 +1,98 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.transfer.FolderUpload;
+import io.onefold.server.internal.transfer.Tally;
+import io.onefold.server.internal.transfer.Uploader;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "put",
+        sortOptions = false,
+        header = "Store a file, a folder or standard input.",
+        description =
+                "%nCreates the store and the bucket if they are missing, and replaces any object that has the same key.%n",
+        footer = {
+            "%nExamples:",
+            "  onefold put db.sqlite backups/monday.sqlite",
+            "  onefold put photos backups/photos/",
+            "  pg_dump shop | onefold put - backups/shop.sql"
+        })
+final class PutCommand implements Subcommand {
+    @Parameters(index = "0", paramLabel = "FILE|DIR|-", description = "What to store; - is standard input.")
+    private String source = "";
+
+    @Parameters(
+            index = "1",
+            paramLabel = "BUCKET/KEY",
+            description = "Where to store it. A folder needs BUCKET/PREFIX/, where a file keeps its own name.")
+    private Location destination = Location.NONE;
+
+    @Mixin
+    private DataOption data = new DataOption();
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    private interface Upload {
+        void with(Uploader uploader, Tally tally) throws IOException;
+    }
+
+    @Override
+    public int run(Terminal terminal) throws IOException {
+        String key = Arguments.requireUtf8(destination.key(), "the key");
+        if (source.equals("-")) {
+            return putPipe(terminal, terminal.in(), "standard input");
+        }
+        Path path = Arguments.path(source, "the source");
+        PosixFileAttributes attributes = Files.readAttributes(path, PosixFileAttributes.class);
+        if (!Files.isReadable(path)) {
+            throw new AccessDeniedException(source);
+        }
+        if (attributes.isOther()) {
+            try (InputStream pipe = new FileInputStream(source)) {
+                return putPipe(terminal, pipe, source);
+            }
+        }
+        data.requireOutside(path);
+        if (attributes.isRegularFile()) {
+            String fileKey = destination.isPrefix() ? key + path.getFileName() : key;
+            return put(terminal, attributes.size(), (uploader, tally) -> uploader.putFile(path, attributes, fileKey));
+        }
+        if (!destination.isPrefix()) {
+            throw new UsageException(
+                    source + " is a folder, so it needs a prefix that ends in a slash: " + destination + "/");
+        }
+        return put(terminal, 0, (uploader, tally) -> FolderUpload.run(path, key, data.folder(), uploader, tally));
+    }
+
+    private int putPipe(Terminal terminal, InputStream pipe, String name) throws IOException {
+        if (destination.isPrefix()) {
+            throw new UsageException(
+                    name + " needs a whole key, such as " + destination.bucket() + "/" + destination.key() + "NAME");
+        }
+        return put(
+                terminal,
+                0,
+                (uploader, tally) -> uploader.putStream(new PipeInput(pipe, terminal.stop()), name, destination.key()));
+    }
+
+    private int put(Terminal terminal, long totalBytes, Upload upload) throws IOException {
+        Tally tally = new Tally(terminal::say);
+        try (Storage storage = data.openOrCreate();
+                Progress progress = new Progress(terminal, "storing", tally, totalBytes)) {
+            storage.ensureBucket(destination.bucket());
+            upload.with(new Uploader(storage, destination.bucket(), tally), tally);
+        }
+        return Progress.report(terminal, json, "stored", tally);
+    }
+}

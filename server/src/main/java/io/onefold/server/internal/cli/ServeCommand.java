@@ -1,0 +1,94 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.Node;
+import io.onefold.server.NodeBuilder;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(
+        name = "serve",
+        sortOptions = false,
+        header = "Serve the store over S3.",
+        description = {
+            "%nCreates the store if it is missing, and runs until SIGTERM or Ctrl-C. The other commands work through it meanwhile.",
+            "%nONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY give the S3 user's keys. Without them, a pair is generated into DIR/credentials.%n"
+        },
+        footer = {"%nExample:", "  onefold serve --data /srv/onefold --listen 127.0.0.1:9000"})
+final class ServeCommand implements Subcommand {
+    private static final Pattern ADDRESS = Pattern.compile("(\\[.+]|[^:]+):(\\d{1,5})");
+    private static final int MAX_PORT = 65_535;
+
+    @Mixin
+    private DataOption data = new DataOption();
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Where S3 listens (default: 127.0.0.1:9000). Port 0 picks a free one.")
+    private @Nullable InetSocketAddress listen;
+
+    @Option(
+            names = "--admin-listen",
+            paramLabel = "HOST:PORT",
+            description = "Where health, metrics and the admin API listen (default: 127.0.0.1:9001).")
+    private @Nullable InetSocketAddress adminListen;
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    record Ready(URI s3, URI admin) {}
+
+    @Override
+    public int run(Terminal terminal) throws IOException {
+        NodeBuilder builder = Node.builder(data.folder());
+        Optional.ofNullable(listen).ifPresent(builder::listen);
+        Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
+        setCredentials(terminal, builder);
+        terminal.stop().handle();
+        try (Node node = builder.start()) {
+            node.credentialsFile().ifPresent(file -> terminal.say("the S3 keys are in " + file));
+            json.print(
+                    terminal,
+                    new Ready(node.s3Url(), node.adminUrl()),
+                    "onefold ready s3=" + node.s3Url() + " admin=" + node.adminUrl());
+            terminal.stop().await();
+            terminal.say("stopping, once the requests in flight have finished");
+        }
+        return Cli.SUCCESS;
+    }
+
+    private static void setCredentials(Terminal terminal, NodeBuilder builder) {
+        Optional<String> accessKey = terminal.variable("ONEFOLD_ACCESS_KEY");
+        Optional<String> secretKey = terminal.variable("ONEFOLD_SECRET_KEY");
+        if (accessKey.isPresent() != secretKey.isPresent()) {
+            throw new UsageException("set both ONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY, or neither");
+        }
+        try {
+            accessKey.ifPresent(key -> builder.credentials(key, secretKey.orElseThrow()));
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("ONEFOLD_ACCESS_KEY or ONEFOLD_SECRET_KEY cannot be used: " + e.getMessage());
+        }
+    }
+
+    static InetSocketAddress parseAddress(String text) {
+        Matcher parts = ADDRESS.matcher(text);
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
+            throw new TypeConversionException("'" + text + "' is not HOST:PORT, such as 127.0.0.1:9000 or [::1]:9000");
+        }
+        InetSocketAddress address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
+        if (address.isUnresolved()) {
+            throw new TypeConversionException(
+                    "the host '" + parts.group(1) + "' is unknown; give one of this machine's addresses");
+        }
+        return address;
+    }
+}

@@ -1,0 +1,111 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.internal.storage.BucketSummary;
+import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.storage.Usage;
+import io.onefold.server.internal.text.Text;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "stats",
+        sortOptions = false,
+        header = "Show how many bytes were given, are unique and are stored.",
+        description = "%nBuckets share their data, so only the whole store has unique and stored bytes.%n",
+        footer = {"%nExamples:", "  onefold stats", "  onefold stats --json backups"})
+final class StatsCommand implements Subcommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "BUCKET[/PREFIX]",
+            description = "Count the objects and given bytes of this part.")
+    private @Nullable Location location;
+
+    @Mixin
+    private DataOption data = new DataOption();
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    /** The objects and given bytes are the part's own, and the other figures are the store's. */
+    record Part(
+            String bucket,
+            String prefix,
+            long objects,
+            long givenBytes,
+            long uniqueBytes,
+            long storedBytes,
+            Usage store) {}
+
+    @Override
+    public int run(Terminal terminal) throws IOException {
+        try (Storage storage = data.open()) {
+            Usage store = storage.usage();
+            if (location == null) {
+                json.print(terminal, store, describe(store));
+            } else {
+                Part part = measure(storage, location, store);
+                json.print(
+                        terminal,
+                        part,
+                        String.join(
+                                "\n",
+                                Text.printable(location.toString()),
+                                row("given", part.givenBytes(), "in " + Text.count(part.objects(), "object")),
+                                "",
+                                "the whole store, whose buckets share their data",
+                                describe(store)));
+            }
+        }
+        return Cli.SUCCESS;
+    }
+
+    private static Part measure(Storage storage, Location location, Usage store) throws IOException {
+        LongAdder objects = new LongAdder();
+        LongAdder givenBytes = new LongAdder();
+        if (location.key().isEmpty()) {
+            BucketSummary bucket = storage.bucket(location.bucket());
+            objects.add(bucket.objects());
+            givenBytes.add(bucket.givenBytes());
+        } else {
+            storage.forAllObjects(location.bucket(), location.key(), page -> {
+                objects.add(page.size());
+                page.forEach(object -> givenBytes.add(object.sizeBytes()));
+            });
+        }
+        return new Part(
+                location.bucket(),
+                location.key(),
+                objects.sum(),
+                givenBytes.sum(),
+                store.uniqueBytes(),
+                store.storedBytes(),
+                store);
+    }
+
+    private static String describe(Usage store) {
+        return String.join(
+                "\n",
+                row(
+                        "given",
+                        store.givenBytes(),
+                        "in " + Text.count(store.objects(), "object") + " and "
+                                + Text.count(store.buckets(), "bucket")),
+                row("unique", store.uniqueBytes(), "after deduplication"),
+                row("stored", store.storedBytes(), "on disk, compressed" + saving(store)),
+                row("free", store.freeBytes(), "on the store's disk"));
+    }
+
+    private static String saving(Usage store) {
+        double ratio = (double) store.givenBytes() / Math.max(store.storedBytes(), 1);
+        return ratio < 1.05 ? "" : String.format(Locale.ROOT, ": %.1f times smaller than given", ratio);
+    }
+
+    private static String row(String label, long bytes, String note) {
+        return String.format(Locale.ROOT, "%-7s %10s  %s", label, Text.size(bytes), note);
+    }
+}

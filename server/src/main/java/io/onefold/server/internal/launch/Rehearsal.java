@@ -1,0 +1,58 @@
+package io.onefold.server.internal.launch;
+
+import io.onefold.server.Node;
+import io.onefold.server.internal.cli.Cli;
+import io.onefold.server.internal.cli.StopSignal;
+import io.onefold.server.internal.cli.Terminal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs each command once on a scratch store, so that the JVM can archive the classes that they load. */
+public final class Rehearsal {
+    private Rehearsal() {}
+
+    public static void main(String[] args) throws IOException {
+        VectorModule.load();
+        Path scratch = Path.of(args[0]);
+        Path source = Files.createDirectories(scratch.resolve("source"));
+        Files.writeString(source.resolve("small"), "small");
+        Files.writeString(
+                source.resolve("large"),
+                IntStream.range(0, 400_000).mapToObj(Integer::toString).collect(Collectors.joining(" ")));
+
+        runCommands(scratch);
+        InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        try (Node node = Node.builder(scratch.resolve("store"))
+                .listen(anyPort)
+                .adminListen(anyPort)
+                .start()) {
+            runCommands(scratch);
+        }
+    }
+
+    private static void runCommands(Path scratch) {
+        run(scratch, "put", scratch.resolve("source").toString(), "bucket/folder/");
+        run(scratch, "get", "bucket/folder/", scratch.resolve("target").toString());
+        run(scratch, "ls", "bucket");
+        run(scratch, "ls", "--json");
+        run(scratch, "stats");
+        run(scratch, "stats", "--json");
+        run(scratch, "rm", "--recursive", "bucket");
+    }
+
+    private static void run(Path scratch, String... args) {
+        Terminal terminal =
+                new Terminal(InputStream.nullInputStream(), System.out, System.err, Map.of(), true, new StopSignal());
+        String[] withStore = Stream.concat(Stream.of(args), Stream.of("--data=" + scratch.resolve("store")))
+                .toArray(String[]::new);
+        new Cli(terminal, () -> {}).run(withStore);
+    }
+}

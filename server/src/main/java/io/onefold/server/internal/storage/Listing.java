@@ -1,0 +1,33 @@
+package io.onefold.server.internal.storage;
+
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page of buckets or objects.
+ *
+ * @param next what the next page starts after, or null on the last page
+ */
+public record Listing<T>(List<T> entries, @Nullable String next) {
+
+    /** Takes the entries of one page. */
+    public interface Handler<T> {
+        void accept(List<T> entries) throws IOException;
+    }
+
+    interface Source<T> {
+        Listing<T> pageAfter(String after) throws IOException;
+    }
+
+    static <T> void forAll(Source<T> source, Handler<T> handler) throws IOException {
+        String after = "";
+        while (after != null) {
+            Listing<T> page = source.pageAfter(after);
+            if (!page.entries.isEmpty()) {
+                handler.accept(page.entries);
+            }
+            after = page.next;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.onefold.server.internal.storage;
+
+import io.onefold.objects.ObjectStoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The objects of a store, held by this process or by a server. It is safe for many threads.
+ *
+ * <p>A request that S3 would refuse throws {@link ObjectStoreException}, from either implementation.
+ */
+public interface Storage extends AutoCloseable {
+
+    /** Makes the bucket unless it is there. */
+    void ensureBucket(String bucket) throws IOException;
+
+    BucketSummary bucket(String bucket) throws IOException;
+
+    /** The page of buckets whose names follow {@code after}. */
+    Listing<BucketSummary> buckets(String after) throws IOException;
+
+    /** Removes a bucket that is empty. */
+    void deleteBucket(String bucket) throws IOException;
+
+    /** Stores the rest of {@code body}, which stays open. If the body throws, nothing is stored and that passes through. */
+    ObjectSummary put(String bucket, String key, InputStream body, Map<String, String> metadata) throws IOException;
+
+    Download get(String bucket, String key) throws IOException;
+
+    /** The page of objects whose keys start with {@code prefix} and follow {@code after}. */
+    Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException;
+
+    /** Removes up to a page of objects, all or none, and returns how many of them were there. */
+    int delete(String bucket, List<String> keys) throws IOException;
+
+    Usage usage() throws IOException;
+
+    @Override
+    void close() throws IOException;
+
+    /** Hands over every bucket in order, a page at a time. */
+    default void forAllBuckets(Listing.Handler<BucketSummary> handler) throws IOException {
+        Listing.forAll(this::buckets, handler);
+    }
+
+    /** Hands over every object under {@code prefix} in order, a page at a time. */
+    default void forAllObjects(String bucket, String prefix, Listing.Handler<ObjectSummary> handler)
+            throws IOException {
+        Listing.forAll(after -> objects(bucket, prefix, after), handler);
+    }
+}

@@ -1,0 +1,11 @@
+package io.onefold.server.internal.storage;
+
+/**
+ * How much a store holds. Each component is a key of {@code stats --json} and of the admin API.
+ *
+ * @param givenBytes the sum of the objects' sizes
+ * @param uniqueBytes what is left after deduplication, before compression
+ * @param storedBytes the size of the store's files
+ */
+public record Usage(
+        long buckets, long objects, long givenBytes, long uniqueBytes, long storedBytes, long blocks, long freeBytes) {}

@@ -1,0 +1,54 @@
+package io.onefold.server.internal.text;
+
+import java.util.Locale;
+
+/** Names and numbers as a terminal shows them. */
+public final class Text {
+    private static final String[] UNITS = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
+    private Text() {}
+
+    /** Escapes backslashes and whatever is invisible or could move the cursor, so that no two names look alike. */
+    public static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        text.codePoints().forEach(c -> {
+            switch (c) {
+                case '\\' -> shown.append("\\\\");
+                case '\n' -> shown.append("\\n");
+                case '\t' -> shown.append("\\t");
+                default -> shown.append(isVisible(c) ? Character.toString(c) : "\\u{" + Integer.toHexString(c) + "}");
+            }
+        });
+        return shown.toString();
+    }
+
+    private static boolean isVisible(int codePoint) {
+        return switch (Character.getType(codePoint)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR,
+                    Character.SURROGATE -> false;
+            default -> true;
+        };
+    }
+
+    /** Such as {@code 12 B} or {@code 1.5 MiB}. */
+    public static String size(long bytes) {
+        if (bytes < 1024) {
+            return bytes + " B";
+        }
+        double scaled = bytes / 1024.0;
+        int unit = 0;
+        while (scaled >= 1023.95) {
+            scaled /= 1024;
+            unit++;
+        }
+        return String.format(Locale.ROOT, "%.1f %s", scaled, UNITS[unit]);
+    }
+
+    /** Such as {@code 1 file} or {@code 2 files}. */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

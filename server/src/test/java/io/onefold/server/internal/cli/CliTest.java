@@ -1,0 +1,69 @@
+package io.onefold.server.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CliTest {
+    @TempDir
+    Path temp;
+
+    private final Run.Shell shell = new Run.Shell();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"serve", "put", "get", "ls", "rm", "stats"})
+    void everyCommandHasHelpWithAnExample(String command) {
+        assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");
+        assertThat(shell.run(command, "--help").succeeds().out())
+                .containsSubsequence("--json", "Example", "onefold " + command);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            frobnicate                  | there is no command
+            ls --frobnicate             | --frobnicate
+            ls --data other             | give --data once
+            ls s3://bucket              | without s3://
+            put -                       | BUCKET/KEY
+            put - bucket/               | needs a whole key
+            put src bucket/key          | bucket/key/
+            get bucket/ -               | needs a folder
+            get bucket/key - --json     | cannot share
+            serve --listen 9000         | is not HOST:PORT
+            serve --listen [::1]:70000  | is not HOST:PORT
+            """)
+    void wrongUsageExitsWithTwoAndMakesNoStore(String line, String message) {
+        Object[] args = Stream.concat(Stream.of(line.split(" ")), Stream.of("--data", temp.resolve("store")))
+                .toArray();
+
+        assertThat(shell.run(args).exits(2, message, "--help").out()).isEmpty();
+        assertThat(temp).isEmptyDirectory();
+    }
+
+    @Test
+    void onlyPutAndServeCreateAStore() {
+        Path store = temp.resolve("store");
+
+        shell.run("ls", "--data", store).exits(1, "there is no store");
+        shell.run("stats", "--data", store).exits(1, "there is no store");
+        shell.run("rm", "bucket/key", "--data", store).exits(1, "there is no store");
+        shell.run("get", "bucket/key", "-", "--data", store).exits(1, "there is no store");
+        shell.run("put", temp.resolve("missing"), "bucket/key", "--data", store).exits(1, "missing: no such file");
+
+        assertThat(temp).isEmptyDirectory();
+    }
+
+    @Test
+    void progressSaysWhatItKnows() {
+        assertThat(Progress.line(0, 1 << 20, 100 << 20, 1))
+                .isEqualTo("1.0 MiB of 100.0 MiB (1%), 1.0 MiB/s, 1:39 left");
+        assertThat(Progress.line(3, 2048, 0, 2)).isEqualTo("3 objects, 2.0 KiB, 1.0 KiB/s");
+        assertThat(Progress.line(0, (1 << 20) - 1, 0, 1024)).isEqualTo("1.0 MiB, 1023 B/s");
+    }
+}
