@@ -1,5 +1,8 @@
 package io.onefold.core;
 
+import io.onefold.core.internal.blob.Extent;
+import io.onefold.core.internal.blob.ExtentFormat;
+import io.onefold.core.internal.format.ByteSource;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
@@ -22,6 +25,10 @@ public interface Blob {
 
     /** Reads what {@link #encode} wrote, and advances both arguments past it. */
     static Blob decode(ByteBuffer bytes, Iterator<Address> references) throws CorruptDataException {
-        throw new UnsupportedOperationException();
+        ByteSource source = new ByteSource(bytes);
+        Extent extent = ExtentFormat.read(source, source, references);
+        return extent instanceof Extent.Literal literal
+                ? new Extent.Literal(literal.bytes().copy())
+                : extent;
     }
 }

@@ -1,6 +1,7 @@
 package io.onefold.core;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
@@ -17,9 +18,12 @@ public abstract class BlobOutput extends OutputStream implements WritableByteCha
 
     /**
      * Shows every byte, in order, to {@code observer}, which is typically a digest. It runs beside the writer on the
-     * store's threads, and has seen everything when {@link #finish} returns. Call this before the first write.
+     * store's threads, and has seen everything when {@link #finish} returns. It must not change the bytes. Call this before the first write.
      */
     public abstract void observe(Consumer<ByteBuffer> observer);
+
+    /** Writes the rest of {@code source}, which stays open, with no buffer in between. Returns how many bytes that was. */
+    public abstract long transferFrom(InputStream source) throws IOException;
 
     /** Ends the blob and closes this output. The blob is durable once its session commits. */
     public abstract Blob finish() throws IOException;

@@ -3,6 +3,11 @@ package io.onefold.core;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.onefold.core.internal.Engine;
+import io.onefold.core.internal.EngineMetrics;
+import io.onefold.core.internal.Settings;
+import io.onefold.core.internal.device.FolderDevice;
+import io.onefold.core.internal.fingerprint.CpuFingerprints;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +71,11 @@ public final class OnefoldBuilder {
      * @throws CorruptDataException if its descriptor is damaged
      */
     public Onefold open() throws IOException {
-        throw new UnsupportedOperationException();
+        Engine engine = Engine.open(new Settings(
+                directory, createIfMissing, chunking, memoryBytes, new FolderDevice(directory), new CpuFingerprints()));
+        if (registry != null) {
+            EngineMetrics.bind(engine, registry);
+        }
+        return engine;
     }
 }

@@ -1,0 +1,159 @@
+package io.onefold.core.internal;
+
+import io.onefold.core.Address;
+import io.onefold.core.Blob;
+import io.onefold.core.BlobInput;
+import io.onefold.core.BlobOutput;
+import io.onefold.core.Block;
+import io.onefold.core.RootChange;
+import io.onefold.core.Session;
+import io.onefold.core.internal.blob.BlobEditor;
+import io.onefold.core.internal.blob.BlobReader;
+import io.onefold.core.internal.blob.BlobTools;
+import io.onefold.core.internal.blob.BlobWriter;
+import io.onefold.core.internal.blob.Extent;
+import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.block.Plan;
+import io.onefold.core.internal.block.WriteSet;
+import io.onefold.core.internal.model.BlockKind;
+import io.onefold.core.internal.model.PlainBlock;
+import io.onefold.core.internal.storage.Roots;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A session: its writes so far, and the streams that it must close if its user does not. */
+public final class EngineSession implements Session {
+    private final BlobTools tools;
+    private final BlockStore blocks;
+    private final Roots roots;
+    private final WriteSet writes;
+    private final Set<BlobOutput> outputs = ConcurrentHashMap.newKeySet();
+    private final Set<BlobInput> inputs = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    EngineSession(BlobTools tools, Roots roots) {
+        this.tools = tools;
+        this.blocks = tools.blocks();
+        this.roots = roots;
+        writes = blocks.newWriteSet();
+    }
+
+    @Override
+    public BlobOutput newBlob() {
+        BlobOutput output = new BlobWriter(tools, writes(), outputs::remove);
+        outputs.add(output);
+        return output;
+    }
+
+    @Override
+    public Blob concat(List<Blob> blobs) throws IOException {
+        BlobEditor editor = new BlobEditor(blocks, writes());
+        for (Blob blob : blobs) {
+            editor.append(extentOf(blob), 0, blob.size());
+        }
+        return editor.finish();
+    }
+
+    @Override
+    public Blob slice(Blob blob, long offset, long length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, blob.size());
+        BlobEditor editor = new BlobEditor(blocks, writes());
+        editor.append(extentOf(blob), offset, length);
+        return editor.finish();
+    }
+
+    @Override
+    public BlobInput read(Blob blob, long offset, long length) {
+        requireOpen();
+        Objects.checkFromIndexSize(offset, length, blob.size());
+        BlobInput input = new BlobReader(tools, extentOf(blob), offset, length, inputs::remove);
+        inputs.add(input);
+        return input;
+    }
+
+    /** A stream that takes the session with it when it is closed. */
+    BlobInput readAndClose(Blob blob, long offset, long length) {
+        return new BlobReader(tools, extentOf(blob), offset, length, input -> close());
+    }
+
+    @Override
+    public Address write(Block block) throws IOException {
+        Plan plan = blocks.planner()
+                .plan(List.of(PlainBlock.of(BlockKind.METADATA, block.references(), block.bytes())))
+                .getFirst();
+        writes().add(plan);
+        return plan.info().address();
+    }
+
+    @Override
+    public List<Block> read(List<Address> addresses) throws IOException {
+        requireOpen();
+        List<Block> result = new ArrayList<>(addresses.size());
+        for (PlainBlock block : blocks.reader().readAll(addresses)) {
+            if (block.kind() != BlockKind.METADATA) {
+                throw new IllegalArgumentException(addresses.get(result.size()) + " is part of a blob");
+            }
+            result.add(new Block(block.references(), block.bytes().buffer()));
+        }
+        return result;
+    }
+
+    @Override
+    public Optional<Address> root(String name) throws IOException {
+        requireOpen();
+        return roots.get(name);
+    }
+
+    @Override
+    public void prepare() throws IOException {
+        writes().prepare();
+    }
+
+    @Override
+    public boolean commit(List<RootChange> changes, Collection<Session> others) throws IOException {
+        if (changes.stream().map(RootChange::name).distinct().count() < changes.size()) {
+            throw new IllegalArgumentException("a commit may change each root once");
+        }
+        List<WriteSet> joined = new ArrayList<>();
+        for (Session other : others) {
+            if (!(other instanceof EngineSession session) || !session.blocks.equals(blocks)) {
+                throw new IllegalArgumentException("only sessions of one store can commit together");
+            }
+            joined.add(session.writes());
+        }
+        return writes().commit(changes, joined);
+    }
+
+    private WriteSet writes() {
+        requireOpen();
+        return writes;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("the session is closed");
+        }
+    }
+
+    private static Extent extentOf(Blob blob) {
+        if (blob instanceof Extent extent) {
+            return extent;
+        }
+        throw new IllegalArgumentException(
+                "this blob does not come from Onefold: " + blob.getClass().getName());
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        outputs.forEach(BlobOutput::close);
+        inputs.forEach(BlobInput::close);
+        writes.close();
+    }
+}

@@ -1,0 +1,49 @@
+package io.onefold.core.internal.blob;
+
+import io.onefold.core.internal.block.Plan;
+import io.onefold.core.internal.block.Planner;
+import io.onefold.core.internal.block.WriteSet;
+import io.onefold.core.internal.cut.Piece;
+import io.onefold.core.internal.format.Bytes;
+import io.onefold.core.internal.model.PlainBlock;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+
+/** The pieces cut from one buffer, with a plan for each that needs a block. */
+record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
+
+    /** The costly part of a write. It runs on any thread. */
+    static Batch plan(List<Piece> pieces, Planner planner) throws IOException {
+        BitSet zeros = new BitSet();
+        List<PlainBlock> blocks = new ArrayList<>();
+        for (int i = 0; i < pieces.size(); i++) {
+            Piece piece = pieces.get(i);
+            zeros.set(i, !piece.literal() && piece.bytes().isAllZero());
+            if (!piece.literal() && !zeros.get(i)) {
+                blocks.add(PlainBlock.data(piece.bytes()));
+            }
+        }
+        return new Batch(pieces, zeros, blocks.isEmpty() ? List.of() : planner.plan(blocks));
+    }
+
+    /** Stores the new blocks and extends the tree. Afterwards the buffer is free. */
+    void apply(WriteSet writes, TreeBuilder tree) throws IOException {
+        Iterator<Plan> planned = plans.iterator();
+        for (int i = 0; i < pieces.size(); i++) {
+            Bytes bytes = pieces.get(i).bytes();
+            if (pieces.get(i).literal()) {
+                tree.add(new Extent.Literal(bytes));
+            } else if (zeros.get(i)) {
+                tree.add(new Extent.Zeros(bytes.length()));
+            } else {
+                Plan plan = planned.next();
+                writes.add(plan);
+                tree.add(new Extent.Data(
+                        plan.info().address(), bytes.length(), plan.info().crc()));
+            }
+        }
+    }
+}

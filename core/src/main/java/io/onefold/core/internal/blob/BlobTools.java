@@ -1,0 +1,34 @@
+package io.onefold.core.internal.blob;
+
+import io.onefold.core.Chunking;
+import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.scan.Scanner;
+import io.onefold.core.internal.work.BufferPool;
+import io.onefold.core.internal.work.MemoryBudget;
+import io.onefold.core.internal.work.MemoryPlan;
+import io.onefold.core.internal.work.Workers;
+
+/** What all of a store's blob streams share. */
+public record BlobTools(
+        BlockStore blocks,
+        Chunking chunking,
+        Scanner scanner,
+        Workers workers,
+        BufferPool writeBuffers,
+        MemoryBudget readAhead) {
+
+    public BlobTools(BlockStore blocks, Chunking chunking, Scanner scanner, Workers workers, MemoryPlan memory) {
+        this(
+                blocks,
+                chunking,
+                scanner,
+                workers,
+                new BufferPool(batchBytes(chunking), memory.writeBufferBytes()),
+                new MemoryBudget(memory.readAheadBytes()));
+    }
+
+    /** Just under 1 MiB, so that an array with its header fills one of the collector's regions and not two. */
+    private static int batchBytes(Chunking chunking) {
+        return Math.max((1 << 20) - 64, BlobWriter.minBufferBytes(chunking));
+    }
+}

@@ -1,0 +1,103 @@
+package io.onefold.core.internal.block;
+
+import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.storage.BlockCopy;
+import io.onefold.core.internal.storage.BlockIndex;
+import io.onefold.core.internal.storage.IndexEntry;
+import io.onefold.core.internal.storage.Location;
+import io.onefold.core.internal.storage.Packs;
+import io.onefold.core.internal.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks for blocks among the durable and the pending ones. */
+public final class BlockFinder {
+    private static final Logger LOG = LoggerFactory.getLogger(BlockFinder.class);
+
+    private final BlockIndex index;
+    private final Packs packs;
+    private final PendingBlocks pending;
+
+    BlockFinder(Storage storage, PendingBlocks pending) {
+        this.index = storage.index();
+        this.packs = storage.packs();
+        this.pending = pending;
+    }
+
+    /** The best copy of each block, or null. */
+    public List<@Nullable BlockCopy> find(List<Address> addresses) throws IOException {
+        // Pending first: a block stops being pending only after it is indexed.
+        List<@Nullable BlockCopy> copies = new ArrayList<>(addresses.size());
+        addresses.forEach(address -> copies.add(pending.get(address)));
+        List<@Nullable IndexEntry> entries = index.find(addresses);
+        for (int i = 0; i < copies.size(); i++) {
+            BlockCopy unfinished = copies.get(i);
+            IndexEntry entry = entries.get(i);
+            boolean heals = unfinished != null && entry != null && unfinished.canBeBase() && !entry.canBeBase();
+            if (entry != null && !heals) {
+                copies.set(i, entry);
+            }
+        }
+        return copies;
+    }
+
+    /** The best copy of each delta's base, by the base's address. One that cannot be found is left out. */
+    Map<Address, BlockCopy> findBases(List<@Nullable BlockCopy> copies) throws IOException {
+        List<Address> bases = new ArrayList<>();
+        for (BlockCopy copy : copies) {
+            Address base = copy == null ? null : copy.base();
+            if (base != null) {
+                bases.add(base);
+            }
+        }
+        return findAll(bases);
+    }
+
+    /** The best copy of each block that is found. */
+    public Map<Address, BlockCopy> findAll(List<Address> addresses) throws IOException {
+        List<@Nullable BlockCopy> copies = find(addresses);
+        Map<Address, BlockCopy> found = new HashMap<>();
+        for (int i = 0; i < copies.size(); i++) {
+            BlockCopy copy = copies.get(i);
+            if (copy != null) {
+                found.put(addresses.get(i), copy);
+            }
+        }
+        return found;
+    }
+
+    /** How to read the block {@code distance} places after a copy, in its pack. Null if none is there, or no longer. */
+    public @Nullable Location locate(BlockCopy copy, int distance) throws IOException {
+        if (copy instanceof PendingBlock block) {
+            return block.pack().locate(block.ordinal() + distance);
+        }
+        try {
+            return packs.locate(copy.place().plus(distance));
+        } catch (CorruptDataException e) {
+            reportDamage(copy, e);
+            throw e;
+        }
+    }
+
+    /** Makes the blocks of this copy's pack misses, so that storing the same data again heals all that uses them. */
+    void reportDamage(BlockCopy copy, CorruptDataException damage) {
+        if (copy instanceof IndexEntry && !copy.damaged()) {
+            LOG.error(
+                    "Pack {} is damaged ({}). Storing its data again will heal it.",
+                    copy.place().pack(),
+                    damage.getMessage());
+            try {
+                index.markDamaged(copy.place().pack());
+            } catch (IOException e) {
+                damage.addSuppressed(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.onefold.core.internal.device;
+
+import io.onefold.core.internal.format.Bytes;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+
+/** A folder of files, named by relative paths. Nothing is durable until its file and its directory are synced. */
+public interface Device {
+
+    /** Creates a file that must not exist yet. */
+    OutputFile create(String name) throws IOException;
+
+    /**
+     * Reads exactly {@code length} bytes.
+     *
+     * @throws NoSuchFileException if there is no such file
+     * @throws EOFException if it is too short
+     */
+    Bytes read(String name, long position, int length) throws IOException;
+
+    long size(String name) throws IOException;
+
+    /** The names in a directory, or none if it does not exist. */
+    List<String> list(String directory) throws IOException;
+
+    void rename(String from, String to) throws IOException;
+
+    /** Deletes a file if it exists. */
+    void delete(String name) throws IOException;
+
+    /** Creates a directory if it does not exist. */
+    void createDirectory(String name) throws IOException;
+
+    /** Syncs a file, or the entries of a directory; the empty name is the top one. */
+    void sync(String name) throws IOException;
+
+    long freeBytes();
+
+    long capacityBytes();
+
+    /** How a message should name a file. */
+    String describe(String name);
+
+    /** A file being written. Interrupting a thread does not close it, since several may share it. */
+    interface OutputFile extends Closeable {
+        void append(Bytes bytes) throws IOException;
+
+        void truncate(long size) throws IOException;
+
+        void sync() throws IOException;
+    }
+}

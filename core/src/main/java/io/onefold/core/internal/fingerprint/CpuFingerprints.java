@@ -1,0 +1,40 @@
+package io.onefold.core.internal.fingerprint;
+
+import io.onefold.core.Address;
+import io.onefold.core.internal.model.PlainBlock;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The JDK's SHA-256, on the calling thread, over a 64-byte prefix and the block's body. */
+public final class CpuFingerprints implements FingerprintBackend {
+    private static final int PREFIX_BYTES = 64;
+
+    /** The prefix starts with the store's fingerprint key, which is all zero in a store that is not encrypted. */
+    private static final int KEY_BYTES = 32;
+
+    @Override
+    public List<Address> fingerprint(List<PlainBlock> blocks) {
+        MessageDigest sha256 = sha256();
+        ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES);
+        List<Address> addresses = new ArrayList<>(blocks.size());
+        for (PlainBlock block : blocks) {
+            prefix.put(KEY_BYTES, (byte) block.kind().code()).putInt(KEY_BYTES + 1, block.referenceCount());
+            sha256.update(prefix.array());
+            sha256.update(
+                    block.body().array(), block.body().offset(), block.body().length());
+            addresses.add(Address.readFrom(ByteBuffer.wrap(sha256.digest())));
+        }
+        return addresses;
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java platform must have SHA-256", e);
+        }
+    }
+}

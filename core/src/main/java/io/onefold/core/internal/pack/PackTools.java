@@ -1,0 +1,12 @@
+package io.onefold.core.internal.pack;
+
+import io.onefold.core.internal.compress.Codec;
+import io.onefold.core.internal.scan.Scanner;
+import io.onefold.core.internal.work.BufferPool;
+import io.onefold.core.internal.work.Workers;
+
+/** What all of a store's pack encoders share. */
+public record PackTools(Codec codec, Scanner scanner, Workers workers, BufferPool frameBuffers) {
+    /** Room for a frame that is nearly full and one more chunk. */
+    public static final int FRAME_BUFFER_BYTES = PackEncoder.BULK_FRAME_BYTES + (96 << 10);
+}

@@ -1,0 +1,117 @@
+package io.onefold.core;
+
+import static io.onefold.core.Samples.KIB;
+import static io.onefold.core.Samples.MIB;
+import static io.onefold.core.Samples.join;
+import static io.onefold.core.Samples.random;
+import static io.onefold.core.Samples.text;
+import static io.onefold.core.Stores.assertSame;
+import static io.onefold.core.Stores.deleteIndex;
+import static io.onefold.core.Stores.files;
+import static io.onefold.core.Stores.flipBit;
+import static io.onefold.core.Stores.get;
+import static io.onefold.core.Stores.open;
+import static io.onefold.core.Stores.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DamageTest {
+    private static final byte[] DATA = join(text(1, 2 * MIB), random(2, MIB));
+    private static final byte[] OTHER = text(3, 1200 * KIB);
+
+    @TempDir
+    Path directory;
+
+    /** Stores {@link #DATA} and {@link #OTHER}, and returns the pack of the first. */
+    private static Path fill(Path folder) throws IOException {
+        try (Onefold store = open(folder)) {
+            put(store, "data", DATA);
+            put(store, "other", OTHER);
+        }
+        return files(folder.resolve("packs")).getFirst();
+    }
+
+    @ParameterizedTest(name = "at {0} of the pack")
+    @ValueSource(doubles = {0, 0.00002, 0.1, 0.3, 0.6, 0.9, 0.9995, 0.9999999})
+    void aFlippedBitFailsThatBlobAloneAndStoringItAgainHealsIt(double where) throws IOException {
+        Path pack = fill(directory);
+        flipBit(pack, (long) (where * Files.size(pack)));
+        try (Onefold store = open(directory)) {
+            ByteArrayOutputStream received = new ByteArrayOutputStream();
+            try (BlobInput in = store.get("data")) {
+                assertThatThrownBy(() -> in.transferTo(received)).isInstanceOf(CorruptDataException.class);
+                assertThatThrownBy(in::readAllBytes).isInstanceOf(CorruptDataException.class);
+            }
+            assertSame(received.toByteArray(), Arrays.copyOf(DATA, received.size()));
+            assertSame(get(store, "other"), OTHER);
+        }
+        try (Onefold store = open(directory)) {
+            put(store, "again", DATA);
+            assertSame(get(store, "data"), DATA);
+        }
+        if (where > 0.01) {
+            deleteIndex(directory);
+            try (Onefold store = open(directory)) {
+                assertSame(get(store, "data"), DATA);
+            }
+        }
+    }
+
+    @Test
+    void aPackThatIsMissingAtTheStartIsNeverReliedOn() throws IOException {
+        Files.delete(fill(directory));
+        try (Onefold store = open(directory)) {
+            put(store, "again", DATA);
+            assertSame(get(store, "again"), DATA);
+            assertSame(get(store, "data"), DATA);
+        }
+    }
+
+    @Test
+    void aRebuildThatMayHaveLostRootsRefusesToWriteOverThem() throws IOException {
+        fill(directory);
+        Path rootsPack = files(directory.resolve("packs")).getLast();
+        byte[] original = Files.readAllBytes(rootsPack);
+        flipBit(rootsPack, original.length - 10L);
+        deleteIndex(directory);
+        try (Onefold store = open(directory)) {
+            assertThatThrownBy(() -> put(store, "new", OTHER))
+                    .isInstanceOf(CorruptDataException.class)
+                    .hasMessageContaining(rootsPack.toString());
+        }
+        Files.write(rootsPack, original);
+        try (Onefold store = open(directory)) {
+            assertSame(get(store, "data"), DATA);
+            put(store, "new", OTHER);
+        }
+    }
+
+    @Test
+    void damageInTheMiddleOfASegmentIsNotTakenForItsEnd() throws IOException {
+        ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
+        Path cut = directory.resolve("cut");
+        try (Onefold store = open(directory.resolve("live"), device)) {
+            for (int i = 0; i < 3; i++) {
+                put(store, "n" + i, random(i, 10_000));
+            }
+            device.powerCut(cut, new Random(0));
+        }
+        flipBit(files(cut.resolve("segments")).getFirst(), 15_000);
+        try (Onefold store = open(cut)) {
+            assertSame(get(store, "n0"), random(0, 10_000));
+            assertSame(get(store, "n2"), random(2, 10_000));
+        }
+        assertThat(files(cut.resolve("segments"))).singleElement().asString().endsWith(".damaged");
+    }
+}

@@ -1,0 +1,104 @@
+package io.onefold.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.onefold.core.internal.Engine;
+import io.onefold.core.internal.Settings;
+import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Short ways to use a store, and to look at and harm its files. */
+public final class Stores {
+    private Stores() {}
+
+    public static Onefold open(Path directory) throws IOException {
+        return Onefold.builder(directory).open();
+    }
+
+    public static Onefold open(Path directory, Device device) throws IOException {
+        return Engine.open(new Settings(directory, true, null, 16 << 20, device, new CpuFingerprints()));
+    }
+
+    public static void put(Onefold store, String name, byte[] bytes) throws IOException {
+        store.put(name, new ByteArrayInputStream(bytes));
+    }
+
+    public static byte[] get(Onefold store, String name) throws IOException {
+        try (InputStream in = store.get(name)) {
+            return in.readAllBytes();
+        }
+    }
+
+    public static Blob write(Session session, byte[] bytes) throws IOException {
+        BlobOutput output = session.newBlob();
+        output.write(bytes);
+        return output.finish();
+    }
+
+    public static byte[] read(Session session, Blob blob) throws IOException {
+        try (InputStream in = session.read(blob, 0, blob.size())) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** Commits a blob under a root of its own. */
+    public static void keep(Session session, String root, Blob blob) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        List<Address> references = new ArrayList<>();
+        blob.encode(bytes, references);
+        Address block = session.write(new Block(references, ByteBuffer.wrap(bytes.toByteArray())));
+        assertThat(session.commit(List.of(new RootChange("blob/" + root, null, block))))
+                .isTrue();
+    }
+
+    /** Compares without printing megabytes when they differ. */
+    public static void assertSame(byte[] actual, byte[] expected) {
+        assertThat(Arrays.mismatch(actual, expected))
+                .as("first difference between %d and %d bytes", actual.length, expected.length)
+                .isEqualTo(-1);
+    }
+
+    /** The files under a folder, largest first. */
+    public static List<Path> files(Path directory) throws IOException {
+        try (Stream<Path> all = Files.walk(directory)) {
+            return all.filter(Files::isRegularFile)
+                    .sorted(Comparator.comparingLong(file -> -file.toFile().length()))
+                    .toList();
+        }
+    }
+
+    public static long packBytes(Path store) throws IOException {
+        return files(store.resolve("packs")).stream()
+                .mapToLong(file -> file.toFile().length())
+                .sum();
+    }
+
+    public static void deleteIndex(Path store) throws IOException {
+        for (Path file : files(store.resolve("index"))) {
+            Files.delete(file);
+        }
+        Files.delete(store.resolve("index"));
+    }
+
+    public static void flipBit(Path file, long position) throws IOException {
+        try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+            bytes.seek(position);
+            int old = bytes.read();
+            bytes.seek(position);
+            bytes.write(old ^ 0x10);
+        }
+    }
+}
