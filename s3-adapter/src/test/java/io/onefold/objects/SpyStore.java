@@ -1,0 +1,147 @@
+package io.onefold.objects;
+
+import io.onefold.core.Address;
+import io.onefold.core.Blob;
+import io.onefold.core.BlobInput;
+import io.onefold.core.BlobOutput;
+import io.onefold.core.Block;
+import io.onefold.core.Onefold;
+import io.onefold.core.RootChange;
+import io.onefold.core.Session;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A real store, whose sessions count what they do and can be held up or made to fail. */
+public final class SpyStore implements AutoCloseable {
+    public interface Hook {
+        Hook NONE = () -> {};
+
+        void run() throws IOException;
+    }
+
+    public final AtomicInteger readCalls = new AtomicInteger();
+    public final AtomicInteger blocksRead = new AtomicInteger();
+    public final AtomicInteger blocksWritten = new AtomicInteger();
+    public final AtomicLong blockBytesWritten = new AtomicLong();
+    public final AtomicLong blobBytesRead = new AtomicLong();
+    public final AtomicInteger commits = new AtomicInteger();
+    public final AtomicInteger openSessions = new AtomicInteger();
+    public volatile Hook beforeCommit = Hook.NONE;
+    public volatile Hook beforeNodeWrite = Hook.NONE;
+
+    private final Onefold real;
+    private final Onefold spied;
+
+    public SpyStore(Path directory) throws IOException {
+        real = Onefold.builder(directory).open();
+        spied = (Onefold) Proxy.newProxyInstance(
+                Onefold.class.getClassLoader(), new Class<?>[] {Onefold.class}, (proxy, method, arguments) -> {
+                    try {
+                        return switch (method.getName()) {
+                            case "session" -> new Spy(real.session());
+                            case "equals" -> proxy == arguments[0];
+                            default -> method.invoke(real, arguments);
+                        };
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
+    public Onefold store() {
+        return spied;
+    }
+
+    public void resetCounts() {
+        List.of(readCalls, blocksRead, blocksWritten, commits).forEach(count -> count.set(0));
+        blockBytesWritten.set(0);
+        blobBytesRead.set(0);
+    }
+
+    @Override
+    public void close() throws IOException {
+        real.close();
+    }
+
+    private final class Spy implements Session {
+        private final Session session;
+        private boolean closed;
+
+        Spy(Session session) {
+            this.session = session;
+            openSessions.incrementAndGet();
+        }
+
+        @Override
+        public BlobOutput newBlob() {
+            return session.newBlob();
+        }
+
+        @Override
+        public Blob concat(List<Blob> blobs) throws IOException {
+            return session.concat(blobs);
+        }
+
+        @Override
+        public Blob slice(Blob blob, long offset, long length) throws IOException {
+            return session.slice(blob, offset, length);
+        }
+
+        @Override
+        public BlobInput read(Blob blob, long offset, long length) throws IOException {
+            blobBytesRead.addAndGet(length);
+            return session.read(blob, offset, length);
+        }
+
+        @Override
+        public List<Block> read(List<Address> addresses) throws IOException {
+            readCalls.incrementAndGet();
+            blocksRead.addAndGet(addresses.size());
+            return session.read(addresses);
+        }
+
+        @Override
+        public Address write(Block block) throws IOException {
+            if (block.bytes().get(0) == 'N') {
+                beforeNodeWrite.run();
+            }
+            blocksWritten.incrementAndGet();
+            blockBytesWritten.addAndGet(
+                    block.bytes().remaining() + (long) Address.BYTES * block.references().size());
+            return session.write(block);
+        }
+
+        @Override
+        public Optional<Address> root(String name) throws IOException {
+            return session.root(name);
+        }
+
+        @Override
+        public void prepare() throws IOException {
+            session.prepare();
+        }
+
+        @Override
+        public boolean commit(List<RootChange> changes, Collection<Session> others) throws IOException {
+            commits.incrementAndGet();
+            beforeCommit.run();
+            return session.commit(changes, others.stream().map(other -> ((Spy) other).session).toList());
+        }
+
+        @Override
+        public void close() {
+            if (!closed) {
+                closed = true;
+                openSessions.decrementAndGet();
+            }
+            session.close();
+        }
+    }
+}
