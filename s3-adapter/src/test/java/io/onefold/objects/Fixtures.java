@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.onefold.objects.ObjectStoreException.Reason;
-import io.onefold.objects.internal.checksum.Digest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,9 +80,7 @@ public final class Fixtures {
     }
 
     public static Checksum checksum(ChecksumAlgorithm algorithm, byte[] bytes) {
-        Digest digest = Digest.of(algorithm);
-        digest.update(ByteBuffer.wrap(bytes));
-        return Checksum.of(algorithm, digest.finish());
+        return Checksum.compute(algorithm, bytes);
     }
 
     public static byte[] concat(byte[] first, byte[] second) {

@@ -19,9 +19,6 @@ import java.util.Optional;
 
 /** Streams a body into a blob, and checks it against all that the caller expects of it. */
 final class Ingest {
-    private static final int FIRST_BUFFER_BYTES = 8 << 10;
-    private static final int BUFFER_BYTES = 256 << 10;
-
     private Ingest() {}
 
     static Content store(
@@ -38,7 +35,7 @@ final class Ingest {
         try (BlobOutput out = session.newBlob()) {
             out.observe(md5::update);
             sum.ifPresent(digest -> out.observe(digest::update));
-            copy(body, out, maxBytes);
+            out.transferFrom(new LimitedBody(body, maxBytes));
             blob = out.finish();
         }
         Digests digests = new Digests(
@@ -68,20 +65,6 @@ final class Ingest {
             Checksum checksum = actual.checksum().orElseThrow();
             if (!Arrays.equals(expected.get(), checksum.toBytes())) {
                 throw badDigest(checksum.algorithm().name());
-            }
-        }
-    }
-
-    private static void copy(InputStream body, BlobOutput out, long maxBytes) throws IOException {
-        // Most objects are small, so the large buffer is made only for a body that outgrows the first.
-        byte[] buffer = new byte[FIRST_BUFFER_BYTES];
-        long sizeBytes = 0;
-        for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
-            sizeBytes += count;
-            Rules.checkSize(sizeBytes, maxBytes);
-            out.write(buffer, 0, count);
-            if (buffer.length < BUFFER_BYTES && sizeBytes >= BUFFER_BYTES) {
-                buffer = new byte[BUFFER_BYTES];
             }
         }
     }

@@ -90,33 +90,52 @@ final class Sequencer {
         }
     }
 
+    /** Catches errors too: if this thread died, every writer would wait for ever. */
     private void commitBatchFrom(ArrayDeque<Request<?>> taken) {
         List<Request<?>> members = new ArrayList<>();
         try {
             merger.awaitRoomInLog();
-            try (Session session = store.session()) {
-                Collection<Session> participants = new LinkedHashSet<>();
-                root.commit(session, participants, state -> {
-                    Layer snapshot = state.layers(nodes, session);
-                    Changes batch = Changes.NONE;
-                    while (!taken.isEmpty() && batch.weightBytes() < Transaction.MAX_WEIGHT_BYTES) {
-                        members.add(taken.remove());
-                        batch = members.getLast().addTo(batch, participants, snapshot);
-                    }
-                    return batch.isEmpty()
-                            ? null
-                            : state.withActive(state.active().append(session, batch));
-                });
-                members.forEach(Request::answer);
-            }
-            merger.wakeIfLogIsFull();
+            commit(taken, members, false);
         } catch (Throwable failure) {
-            // Errors too: if this thread died, every writer would wait for ever.
+            if (members.size() > 1) {
+                members.forEach(member -> retryAlone(member, failure));
+                return;
+            }
             if (members.isEmpty()) {
                 members.addAll(taken);
                 taken.clear();
             }
             members.forEach(member -> member.fail(failure));
         }
+    }
+
+    /**
+     * One request's session may have failed the whole batch. The retry commits even if it changes nothing, since until
+     * the next commit a crash could reveal the failed batch, in which this request may have had another outcome.
+     */
+    private void retryAlone(Request<?> request, Throwable batchFailure) {
+        try {
+            commit(new ArrayDeque<>(List.of(request)), new ArrayList<>(), true);
+        } catch (Throwable consequence) {
+            request.fail(batchFailure);
+        }
+    }
+
+    /** Moves as many requests as one block holds from {@code taken} to {@code members}, and commits and answers them. */
+    private void commit(ArrayDeque<Request<?>> taken, List<Request<?>> members, boolean evenIfEmpty) throws IOException {
+        try (Session session = store.session()) {
+            Collection<Session> participants = new LinkedHashSet<>();
+            root.commit(session, participants, state -> {
+                Layer snapshot = state.layers(nodes, session);
+                Changes batch = Changes.NONE;
+                while (!taken.isEmpty() && batch.weightBytes() < Transaction.MAX_WEIGHT_BYTES) {
+                    members.add(taken.remove());
+                    batch = members.getLast().addTo(batch, participants, snapshot);
+                }
+                return batch.isEmpty() && !evenIfEmpty ? null : state.withActive(state.active().append(session, batch));
+            });
+        }
+        members.forEach(Request::answer);
+        merger.wakeIfLogIsFull();
     }
 }

@@ -54,6 +54,18 @@ class SequencerTest extends TableTestBase {
     }
 
     @Test
+    void aBadSessionFailsOnlyItsOwnRequest() throws IOException {
+        Session closed = spy.store().session();
+        closed.close();
+        List<Request<String>> requests = List.of(claim("a", "lost", closed), claim("a", "kept"), claim("b", "kept"));
+        runAsOneQueue(requests);
+        assertThatThrownBy(requests.get(0)::await).isInstanceOf(IllegalStateException.class);
+        assertThat(requests.get(1).await()).isEqualTo("kept");
+        open(TableSettings.DEFAULTS);
+        assertThat(contents()).isEqualTo(Map.of("a", "kept", "b", "kept"));
+    }
+
+    @Test
     void aQueueTooLargeForOneBlockBecomesSeveralBatches() throws IOException {
         List<Request<String>> requests = new ArrayList<>();
         for (int i = 0; i < 150; i++) {
@@ -105,7 +117,7 @@ class SequencerTest extends TableTestBase {
         assertThat(contents()).isEqualTo(Map.of("a", "old", "b", "new"));
     }
 
-    private static Request<String> claim(String key, String value) {
+    private static Request<String> claim(String key, String value, Session... sessions) {
         return new Request<>(
                 transaction -> {
                     boolean taken = transaction.get(bytes(key)) != null;
@@ -115,7 +127,7 @@ class SequencerTest extends TableTestBase {
                     }
                     return value;
                 },
-                List.of());
+                List.of(sessions));
     }
 
     /** Queues them all before the sequencer starts. */

@@ -1,0 +1,17 @@
+package io.onefold.objects.internal;
+
+import static io.onefold.objects.Fixtures.assertRefused;
+import static io.onefold.objects.Fixtures.body;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.onefold.objects.ObjectStoreException.Reason;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class LimitedBodyTest {
+    @Test
+    void aBodyMayReachItsLimitButNotPassIt() throws IOException {
+        assertThat(new LimitedBody(body(new byte[10]), 10).readAllBytes()).hasSize(10);
+        assertRefused(Reason.ENTITY_TOO_LARGE, () -> new LimitedBody(body(new byte[11]), 10).readAllBytes());
+    }
+}
