@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 class BucketTest extends StoreTestBase {
     @Test
     void namesFollowS3sRules() throws IOException {
-        for (String bad : List.of("", "ab", "a".repeat(64), "Upper", "a_b", "-ab", "ab.", "a..b", "a-.b", "10.0.0.1", "abc\n")) {
+        for (String bad :
+                List.of("", "ab", "a".repeat(64), "Upper", "a_b", "-ab", "ab.", "a..b", "a-.b", "10.0.0.1", "abc\n")) {
             assertRefused(Reason.INVALID_BUCKET_NAME, () -> objects.createBucket(bad));
         }
         List<String> good = List.of("1.2.3", "a".repeat(63), "my-bucket.example");
@@ -23,7 +24,8 @@ class BucketTest extends StoreTestBase {
         }
         Page<BucketInfo> page = objects.listBuckets(ListQuery.all().withLimit(2).withDelimiter("."));
         assertThat(page.entries()).map(BucketInfo::name).isEqualTo(good.subList(0, 2));
-        assertThat(objects.listBuckets(ListQuery.all().withStartAfter(page.last())).entries())
+        assertThat(objects.listBuckets(ListQuery.all().withStartAfter(page.last()))
+                        .entries())
                 .map(BucketInfo::name)
                 .containsExactly(BUCKET, good.get(2));
     }
@@ -55,7 +57,9 @@ class BucketTest extends StoreTestBase {
     void aStoresObjectsAreOpenOnceAndRefuseCallsWhenClosed() throws IOException {
         assertThatThrownBy(() -> ObjectStore.open(spy.store())).isInstanceOf(IllegalStateException.class);
         objects.close();
-        assertThatThrownBy(() -> objects.headBucket(BUCKET)).isInstanceOf(OnefoldException.class).hasMessageContaining("closed");
+        assertThatThrownBy(() -> objects.headBucket(BUCKET))
+                .isInstanceOf(OnefoldException.class)
+                .hasMessageContaining("closed");
         assertThatThrownBy(() -> objects.put(BUCKET, "key", body(""))).hasMessageContaining("closed");
     }
 }

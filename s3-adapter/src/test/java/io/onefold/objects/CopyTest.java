@@ -39,7 +39,8 @@ class CopyTest extends StoreTestBase {
             assertThat(kept.etag()).isEqualTo(etag(DATA));
             assertThat(kept.checksum()).contains(checksum(ChecksumAlgorithm.SHA1, DATA));
             WriteOptions replacing = PLAIN.withMetadata(ObjectMetadata.none());
-            assertThat(objects.copy(source, BUCKET, "bare", replacing).metadata()).isEqualTo(ObjectMetadata.none());
+            assertThat(objects.copy(source, BUCKET, "bare", replacing).metadata())
+                    .isEqualTo(ObjectMetadata.none());
             WriteOptions ifAbsent = PLAIN.withPrecondition(Precondition.ifAbsent());
             assertRefused(Reason.PRECONDITION_FAILED, () -> objects.copy(source, BUCKET, "kept", ifAbsent));
         }
@@ -51,7 +52,8 @@ class CopyTest extends StoreTestBase {
     @Test
     void aNewChecksumIsComputedFromTheSource() throws IOException {
         try (OpenObject source = objects.get(BUCKET, "source")) {
-            assertThat(objects.copy(source, BUCKET, "copy", PLAIN.withChecksum(ChecksumAlgorithm.CRC32)).checksum())
+            assertThat(objects.copy(source, BUCKET, "copy", PLAIN.withChecksum(ChecksumAlgorithm.CRC32))
+                            .checksum())
                     .contains(checksum(ChecksumAlgorithm.CRC32, DATA));
         }
     }
@@ -65,7 +67,9 @@ class CopyTest extends StoreTestBase {
 
         spy.resetCounts();
         assertThat(copyInTwoParts("joined", "again").etag()).isEqualTo(joined.etag());
-        assertThat(spy.blobBytesRead.get()).as("only the table of parts is read").isLessThan(1000);
+        assertThat(spy.blobBytesRead.get())
+                .as("only the table of parts is read")
+                .isLessThan(1000);
 
         try (OpenObject source = objects.get(BUCKET, "again")) {
             ObjectInfo copy = objects.copy(source, BUCKET, "plain", PLAIN);
@@ -82,7 +86,8 @@ class CopyTest extends StoreTestBase {
                 Onefold otherStore = Onefold.builder(directory.resolve("other")).open();
                 ObjectStore other = ObjectStore.open(otherStore)) {
             other.createBucket(BUCKET);
-            assertThatThrownBy(() -> other.copy(source, BUCKET, "copy", PLAIN)).isInstanceOf(IllegalArgumentException.class);
+            assertThatThrownBy(() -> other.copy(source, BUCKET, "copy", PLAIN))
+                    .isInstanceOf(IllegalArgumentException.class);
         }
         assertThatThrownBy(() -> objects.copy(source, BUCKET, "copy", PLAIN)).isInstanceOf(IllegalStateException.class);
     }
@@ -96,7 +101,8 @@ class CopyTest extends StoreTestBase {
             byte[] tail = Arrays.copyOfRange(DATA, PART_BYTES, DATA.length);
             assertThat(two.etag()).isEqualTo(etag(tail));
             assertThat(two.checksum()).contains(checksum(ChecksumAlgorithm.SHA1, tail));
-            return objects.completeUpload(BUCKET, key, id, List.of(CompletedPart.of(one), CompletedPart.of(two)), PLAIN);
+            return objects.completeUpload(
+                    BUCKET, key, id, List.of(CompletedPart.of(one), CompletedPart.of(two)), PLAIN);
         }
     }
 }

@@ -84,12 +84,16 @@ public final class Fixtures {
     }
 
     public static byte[] concat(byte[] first, byte[] second) {
-        return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+        return ByteBuffer.allocate(first.length + second.length)
+                .put(first)
+                .put(second)
+                .array();
     }
 
     public static void assertRefused(Reason reason, ThrowingCallable call) {
         assertThatThrownBy(call)
-                .isInstanceOfSatisfying(ObjectStoreException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+                .isInstanceOfSatisfying(
+                        ObjectStoreException.class, e -> assertThat(e.reason()).isEqualTo(reason));
     }
 
     public static <T> List<T> inParallel(int threads, Task<T> task) throws InterruptedException, ExecutionException {
@@ -110,7 +114,9 @@ public final class Fixtures {
     /** Waits until the test's own timeout interrupts it. */
     public static void await(BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
-            assertThat(Thread.currentThread().isInterrupted()).as("gave up waiting").isFalse();
+            assertThat(Thread.currentThread().isInterrupted())
+                    .as("gave up waiting")
+                    .isFalse();
             LockSupport.parkNanos(1_000_000);
         }
     }

@@ -53,9 +53,11 @@ class ListingTest extends StoreTestBase {
         });
         reopen();
         spy.resetCounts();
-        assertThat(objects.list(BUCKET, ListQuery.all().withDelimiter("/")).commonPrefixes()).containsExactly("dir0/", "dir1/");
+        assertThat(objects.list(BUCKET, ListQuery.all().withDelimiter("/")).commonPrefixes())
+                .containsExactly("dir0/", "dir1/");
         assertThat(spy.blocksRead.get()).as("of about 100 nodes").isBetween(1, 10);
-        assertThat(objects.list(BUCKET, ListQuery.all().withLimit(5000)).entries()).hasSize(Limits.MAX_PAGE_ENTRIES);
+        assertThat(objects.list(BUCKET, ListQuery.all().withLimit(5000)).entries())
+                .hasSize(Limits.MAX_PAGE_ENTRIES);
     }
 
     @Test
@@ -64,7 +66,9 @@ class ListingTest extends StoreTestBase {
         Page<ObjectInfo> none = objects.list(BUCKET, ListQuery.all().withLimit(0));
         assertThat(none.entries()).isEmpty();
         assertThat(none.truncated()).isFalse();
-        assertRefused(Reason.INVALID_ARGUMENT, () -> objects.list(BUCKET, ListQuery.all().withPrefix("\ud800")));
+        assertRefused(
+                Reason.INVALID_ARGUMENT,
+                () -> objects.list(BUCKET, ListQuery.all().withPrefix("\ud800")));
         assertRefused(Reason.NO_SUCH_BUCKET, () -> objects.list("missing", ListQuery.all()));
     }
 
@@ -88,7 +92,9 @@ class ListingTest extends StoreTestBase {
         TreeSet<String> names = new TreeSet<>(UTF8_ORDER);
         for (String key : keys) {
             if (key.startsWith(query.prefix())) {
-                int at = query.delimiter().isEmpty() ? -1 : key.indexOf(query.delimiter(), query.prefix().length());
+                int at = query.delimiter().isEmpty()
+                        ? -1
+                        : key.indexOf(query.delimiter(), query.prefix().length());
                 names.add(at < 0 ? key : key.substring(0, at + query.delimiter().length()));
             }
         }

@@ -81,7 +81,9 @@ class MultipartTest extends StoreTestBase {
             assertRefused(Reason.INVALID_PART, () -> complete(List.of(CompletedPart.of(missing, one.etag())), PLAIN));
         }
         assertRefused(Reason.INVALID_REQUEST, () -> complete(List.of(one), PLAIN.withExpectedSize(1)));
-        assertRefused(Reason.PRECONDITION_FAILED, () -> complete(List.of(one), PLAIN.withPrecondition(Precondition.ifAbsent())));
+        assertRefused(
+                Reason.PRECONDITION_FAILED,
+                () -> complete(List.of(one), PLAIN.withPrecondition(Precondition.ifAbsent())));
         assertThat(complete(List.of(two), PLAIN).partCount()).isEqualTo(1);
     }
 
@@ -102,7 +104,8 @@ class MultipartTest extends StoreTestBase {
     void thePartsChecksumsAreJoined(ChecksumAlgorithm algorithm, ChecksumType type) throws IOException {
         start(PLAIN.withChecksum(algorithm).withChecksumType(type));
         List<CompletedPart> parts = List.of(part(1, FIRST), part(2, LAST));
-        byte[] sums = concat(checksum(algorithm, FIRST).toBytes(), checksum(algorithm, LAST).toBytes());
+        byte[] sums = concat(
+                checksum(algorithm, FIRST).toBytes(), checksum(algorithm, LAST).toBytes());
         Checksum expected = type == ChecksumType.FULL_OBJECT
                 ? checksum(algorithm, concat(FIRST, LAST))
                 : Checksum.composite(algorithm, checksum(algorithm, sums).toBytes(), 2);
@@ -138,7 +141,8 @@ class MultipartTest extends StoreTestBase {
         Page<PartInfo> second = objects.listParts(BUCKET, "key", id, Integer.parseInt(first.last()), 2);
         assertThat(second.entries()).map(PartInfo::number).containsExactly(256, 10_000);
         assertThat(second.truncated()).isFalse();
-        assertThat(objects.listParts(BUCKET, "key", id, Integer.MAX_VALUE, 2).entries()).isEmpty();
+        assertThat(objects.listParts(BUCKET, "key", id, Integer.MAX_VALUE, 2).entries())
+                .isEmpty();
     }
 
     @Test
@@ -150,14 +154,18 @@ class MultipartTest extends StoreTestBase {
         List<Object> seen = new ArrayList<>();
         ListQuery query = ListQuery.all().withDelimiter("/").withLimit(1);
         String afterId = "";
-        for (Page<UploadInfo> page = null; page == null || page.truncated(); query = query.withStartAfter(page.last())) {
+        for (Page<UploadInfo> page = null;
+                page == null || page.truncated();
+                query = query.withStartAfter(page.last())) {
             page = objects.listUploads(BUCKET, query, afterId);
             seen.addAll(page.entries());
             seen.addAll(page.commonPrefixes());
             afterId = page.entries().isEmpty() ? "" : page.entries().getLast().uploadId();
         }
         assertThat(seen).containsExactly(made.get(0), made.get(1), made.get(2), made.get(3), "dir/", made.get(6));
-        assertThat(objects.listUploads(BUCKET, ListQuery.all().withStartAfter("a"), "").entries()).isEqualTo(made.subList(3, 7));
+        assertThat(objects.listUploads(BUCKET, ListQuery.all().withStartAfter("a"), "")
+                        .entries())
+                .isEqualTo(made.subList(3, 7));
     }
 
     @Test
@@ -169,7 +177,9 @@ class MultipartTest extends StoreTestBase {
             for (int done = 0; done < Limits.MAX_PARTS; done += 500) {
                 int first = done + 1;
                 parts.addAll(Fixtures.inParallel(
-                        500, i -> CompletedPart.of(objects.copyPart(source, 0, FIRST.length, BUCKET, "key", id, first + i))));
+                        500,
+                        i -> CompletedPart.of(
+                                objects.copyPart(source, 0, FIRST.length, BUCKET, "key", id, first + i))));
             }
         }
         spy.resetCounts();

@@ -45,7 +45,8 @@ class ObjectStoreModelTest {
             boolean crash = round % 2 == 1;
             Path next = crash ? temporary.resolve("crash" + round) : directory;
             try (Onefold store = Onefold.builder(directory).open();
-                    ObjectStore objects = new TableObjectStore(Table.open(store, crash ? QUIET : TINY), InstantSource.system())) {
+                    ObjectStore objects =
+                            new TableObjectStore(Table.open(store, crash ? QUIET : TINY), InstantSource.system())) {
                 if (round == 0) {
                     objects.createBucket(BUCKET);
                 }
@@ -77,7 +78,9 @@ class ObjectStoreModelTest {
         switch (random.nextInt(10)) {
             case 0 -> assertThat(objects.delete(BUCKET, key)).isEqualTo(model.remove(key) != null);
             case 1 -> {
-                long present = Stream.of(key, other).filter(name -> model.remove(name) != null).count();
+                long present = Stream.of(key, other)
+                        .filter(name -> model.remove(name) != null)
+                        .count();
                 assertThat(objects.deleteAll(BUCKET, List.of(key, other, key))).isEqualTo(present);
             }
             case 2 -> {
@@ -115,17 +118,23 @@ class ObjectStoreModelTest {
         long sizeBytes = 0;
         for (Map.Entry<String, Integer> object : model.entrySet()) {
             byte[] expected = bytes(object.getValue());
-            assertThat(Fixtures.read(objects, BUCKET, object.getKey())).as(object.getKey()).isEqualTo(expected);
+            assertThat(Fixtures.read(objects, BUCKET, object.getKey()))
+                    .as(object.getKey())
+                    .isEqualTo(expected);
             sizeBytes += expected.length;
         }
-        assertThat(objects.list(BUCKET, ListQuery.all()).entries()).map(ObjectInfo::key).containsExactlyElementsOf(model.keySet());
+        assertThat(objects.list(BUCKET, ListQuery.all()).entries())
+                .map(ObjectInfo::key)
+                .containsExactlyElementsOf(model.keySet());
         assertThat(objects.headBucket(BUCKET).objectCount()).isEqualTo(model.size());
         assertThat(objects.headBucket(BUCKET).sizeBytes()).isEqualTo(sizeBytes);
         assertThat(objects.listUploads(BUCKET, ListQuery.all(), "").entries())
                 .map(UploadInfo::uploadId)
                 .isEqualTo(uploads.values().stream().map(Upload::id).toList());
         for (Map.Entry<String, Upload> upload : uploads.entrySet()) {
-            assertThat(objects.listParts(BUCKET, upload.getKey(), upload.getValue().id, 0, 10).entries()).hasSize(2);
+            assertThat(objects.listParts(BUCKET, upload.getKey(), upload.getValue().id, 0, 10)
+                            .entries())
+                    .hasSize(2);
         }
     }
 

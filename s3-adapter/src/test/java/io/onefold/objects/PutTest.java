@@ -32,7 +32,8 @@ class PutTest extends StoreTestBase {
             metadata = metadata.withHeader(header, "value of " + header);
         }
         for (ChecksumAlgorithm algorithm : ChecksumAlgorithm.values()) {
-            WriteOptions options = PLAIN.withMetadata(metadata).withChecksum(algorithm).withExpectedMd5(md5(DATA));
+            WriteOptions options =
+                    PLAIN.withMetadata(metadata).withChecksum(algorithm).withExpectedMd5(md5(DATA));
             ObjectInfo put = objects.put(BUCKET, "key", body(DATA), options);
             reopen();
             ObjectInfo info = objects.head(BUCKET, "key");
@@ -67,7 +68,8 @@ class PutTest extends StoreTestBase {
         });
         assertThatThrownBy(() -> objects.put(BUCKET, "key", failing)).isSameAs(cut);
         assertRefused(Reason.BAD_DIGEST, () -> put(PLAIN.withExpectedMd5(new byte[16])));
-        assertRefused(Reason.BAD_DIGEST, () -> put(PLAIN.withChecksum(Checksum.of(ChecksumAlgorithm.CRC32, new byte[4]))));
+        assertRefused(
+                Reason.BAD_DIGEST, () -> put(PLAIN.withChecksum(Checksum.of(ChecksumAlgorithm.CRC32, new byte[4]))));
         assertRefused(Reason.INCOMPLETE_BODY, () -> put(PLAIN.withExpectedSize(DATA.length + 1)));
         assertThat(objects.head(BUCKET, "key")).isEqualTo(earlier);
         assertThat(objects.headBucket(BUCKET).sizeBytes()).isEqualTo(earlier.sizeBytes());
@@ -78,7 +80,8 @@ class PutTest extends StoreTestBase {
         List<byte[]> trailer = new ArrayList<>();
         WriteOptions options = PLAIN.withChecksum(ChecksumAlgorithm.CRC32C, () -> Optional.of(trailer.removeFirst()));
         assertRefused(
-                Reason.BAD_DIGEST, () -> objects.put(BUCKET, "key", atEnd(DATA, () -> trailer.add(new byte[4])), options));
+                Reason.BAD_DIGEST,
+                () -> objects.put(BUCKET, "key", atEnd(DATA, () -> trailer.add(new byte[4])), options));
         byte[] right = checksum(ChecksumAlgorithm.CRC32C, DATA).toBytes();
         objects.put(BUCKET, "key", atEnd(DATA, () -> trailer.add(right)), options);
         assertThat(read("key")).isEqualTo(DATA);
@@ -94,7 +97,9 @@ class PutTest extends StoreTestBase {
         assertUnread(Reason.PRECONDITION_FAILED, PLAIN.withPrecondition(Precondition.ifAbsent()));
         ObjectMetadata none = ObjectMetadata.none();
         assertUnread(Reason.METADATA_TOO_LARGE, PLAIN.withMetadata(none.withUser(Map.of("a", "é".repeat(1024)))));
-        assertUnread(Reason.METADATA_TOO_LARGE, PLAIN.withMetadata(none.withHeader(ContentHeader.EXPIRES, "x".repeat(8193))));
+        assertUnread(
+                Reason.METADATA_TOO_LARGE,
+                PLAIN.withMetadata(none.withHeader(ContentHeader.EXPIRES, "x".repeat(8193))));
         assertUnread(Reason.INVALID_ARGUMENT, PLAIN.withMetadata(none.withUser(Map.of("a", "\udc00"))));
     }
 
@@ -107,7 +112,8 @@ class PutTest extends StoreTestBase {
         for (int i = 0; i < Limits.MAX_DELETE_KEYS; i++) {
             keys.add((1000 + i) + "é".repeat(510));
         }
-        Fixtures.inParallel(keys.size(), i -> objects.put(BUCKET, keys.get(i), body(new byte[256]), PLAIN.withMetadata(metadata)));
+        Fixtures.inParallel(
+                keys.size(), i -> objects.put(BUCKET, keys.get(i), body(new byte[256]), PLAIN.withMetadata(metadata)));
         spy.resetCounts();
         assertThat(objects.deleteAll(BUCKET, keys)).isEqualTo(keys.size());
         assertThat(spy.commits).hasValue(1);

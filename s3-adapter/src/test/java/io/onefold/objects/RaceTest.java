@@ -21,7 +21,8 @@ class RaceTest extends StoreTestBase {
         for (int round = 0; round < 10; round++) {
             String key = "lock" + round;
             List<Boolean> won = inParallel(
-                    16, i -> succeeds(Reason.PRECONDITION_FAILED, () -> objects.put(BUCKET, key, body("" + i), ifAbsent)));
+                    16,
+                    i -> succeeds(Reason.PRECONDITION_FAILED, () -> objects.put(BUCKET, key, body("" + i), ifAbsent)));
             assertThat(won).containsOnlyOnce(true);
             assertThat(read(key)).asString(UTF_8).isEqualTo("" + won.indexOf(true));
         }
@@ -51,9 +52,11 @@ class RaceTest extends StoreTestBase {
     void aPutAndItsBucketsDeletionNeverBothSucceed() throws Exception {
         for (int round = 0; round < 30; round++) {
             String bucket = objects.createBucket("round-" + round).name();
-            assertThat(inParallel(2, i -> i == 0
-                            ? succeeds(Reason.NO_SUCH_BUCKET, () -> objects.put(bucket, "key", body("data")))
-                            : succeeds(Reason.BUCKET_NOT_EMPTY, () -> objects.deleteBucket(bucket))))
+            assertThat(inParallel(
+                            2,
+                            i -> i == 0
+                                    ? succeeds(Reason.NO_SUCH_BUCKET, () -> objects.put(bucket, "key", body("data")))
+                                    : succeeds(Reason.BUCKET_NOT_EMPTY, () -> objects.deleteBucket(bucket))))
                     .containsOnlyOnce(true);
         }
     }
@@ -63,11 +66,16 @@ class RaceTest extends StoreTestBase {
         for (int round = 0; round < 20; round++) {
             String key = "key" + round;
             String id = objects.createUpload(BUCKET, key, PLAIN).uploadId();
-            List<CompletedPart> parts = List.of(CompletedPart.of(objects.putPart(BUCKET, key, id, 1, body("part"), PLAIN)));
+            List<CompletedPart> parts =
+                    List.of(CompletedPart.of(objects.putPart(BUCKET, key, id, 1, body("part"), PLAIN)));
             int aborter = round % 4;
-            List<Boolean> won = new ArrayList<>(inParallel(4, i -> i == aborter
-                    ? succeeds(Reason.NO_SUCH_UPLOAD, () -> objects.abortUpload(BUCKET, key, id))
-                    : succeeds(Reason.NO_SUCH_UPLOAD, () -> objects.completeUpload(BUCKET, key, id, parts, PLAIN))));
+            List<Boolean> won = new ArrayList<>(inParallel(
+                    4,
+                    i -> i == aborter
+                            ? succeeds(Reason.NO_SUCH_UPLOAD, () -> objects.abortUpload(BUCKET, key, id))
+                            : succeeds(
+                                    Reason.NO_SUCH_UPLOAD,
+                                    () -> objects.completeUpload(BUCKET, key, id, parts, PLAIN))));
             boolean aborted = won.remove(aborter);
             assertThat(won).containsOnly(!aborted);
             assertThat(succeeds(Reason.NO_SUCH_KEY, () -> read(key))).isEqualTo(!aborted);

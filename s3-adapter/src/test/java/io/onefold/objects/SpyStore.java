@@ -113,8 +113,8 @@ public final class SpyStore implements AutoCloseable {
                 beforeNodeWrite.run();
             }
             blocksWritten.incrementAndGet();
-            blockBytesWritten.addAndGet(
-                    block.bytes().remaining() + (long) Address.BYTES * block.references().size());
+            blockBytesWritten.addAndGet(block.bytes().remaining()
+                    + (long) Address.BYTES * block.references().size());
             return session.write(block);
         }
 
@@ -132,7 +132,8 @@ public final class SpyStore implements AutoCloseable {
         public boolean commit(List<RootChange> changes, Collection<Session> others) throws IOException {
             commits.incrementAndGet();
             beforeCommit.run();
-            return session.commit(changes, others.stream().map(other -> ((Spy) other).session).toList());
+            return session.commit(
+                    changes, others.stream().map(other -> ((Spy) other).session).toList());
         }
 
         @Override

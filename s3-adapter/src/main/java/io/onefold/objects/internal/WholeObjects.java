@@ -95,7 +95,9 @@ record WholeObjects(Table table, InstantSource clock) {
         ObjectMetadata metadata = Rules.checkMetadata(options.metadata().orElse(byDefault));
         View view = table.view(session);
         BucketEntry bucket = Catalog.bucket(view, name);
-        Catalog.checkWrite(view, bucket, key, options.precondition());
+        if (!options.precondition().equals(Precondition.none())) {
+            Catalog.checkWrite(view, bucket, key, options.precondition());
+        }
         return new Target(bucket, key, metadata, options.precondition());
     }
 

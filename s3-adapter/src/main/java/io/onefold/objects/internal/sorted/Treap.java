@@ -8,19 +8,30 @@ import org.jspecify.annotations.Nullable;
  * An immutable sorted set of entries in memory, where null is the empty set. A change copies one path, so a snapshot
  * costs nothing and undoing a change is forgetting it.
  */
-record Treap(
-        Entry entry,
-        int priority,
-        @Nullable Treap left,
-        @Nullable Treap right) {
+final class Treap {
+    /** The entry's key, kept here because a search is bound by cache misses and this saves one a step. */
+    private final byte[] key;
+
+    private final Entry entry;
+    private final int priority;
+    private final @Nullable Treap left;
+    private final @Nullable Treap right;
+
+    private Treap(byte[] key, Entry entry, int priority, @Nullable Treap left, @Nullable Treap right) {
+        this.key = key;
+        this.entry = entry;
+        this.priority = priority;
+        this.left = left;
+        this.right = right;
+    }
 
     static Treap put(@Nullable Treap node, Entry entry) {
         if (node == null) {
-            return new Treap(entry, ThreadLocalRandom.current().nextInt(), null, null);
+            return new Treap(entry.key(), entry, ThreadLocalRandom.current().nextInt(), null, null);
         }
-        int order = Keys.compare(entry.key(), node.entry.key());
+        int order = Keys.compare(entry.key(), node.key);
         if (order == 0) {
-            return new Treap(entry, node.priority, node.left, node.right);
+            return new Treap(entry.key(), entry, node.priority, node.left, node.right);
         }
         if (order < 0) {
             Treap left = put(node.left, entry);
@@ -34,11 +45,10 @@ record Treap(
         if (node == null) {
             return null;
         }
-        byte[] key = node.entry.key();
-        if (Keys.startsWith(key, prefix)) {
+        if (Keys.startsWith(node.key, prefix)) {
             return join(withoutPrefix(node.left, prefix), withoutPrefix(node.right, prefix));
         }
-        return Keys.compare(key, prefix) < 0
+        return Keys.compare(node.key, prefix) < 0
                 ? node.withRight(withoutPrefix(node.right, prefix))
                 : node.withLeft(withoutPrefix(node.left, prefix));
     }
@@ -47,7 +57,7 @@ record Treap(
     static @Nullable Entry floor(@Nullable Treap root, byte[] key) {
         Entry best = null;
         for (Treap node = root; node != null; ) {
-            int order = Keys.compare(node.entry.key(), key);
+            int order = Keys.compare(node.key, key);
             if (order == 0) {
                 return node.entry;
             }
@@ -69,11 +79,11 @@ record Treap(
     }
 
     private Treap withLeft(@Nullable Treap child) {
-        return new Treap(entry, priority, child, right);
+        return new Treap(key, entry, priority, child, right);
     }
 
     private Treap withRight(@Nullable Treap child) {
-        return new Treap(entry, priority, left, child);
+        return new Treap(key, entry, priority, left, child);
     }
 
     static final class Walk implements Cursor {
@@ -110,7 +120,7 @@ record Treap(
 
         private void descend(byte[] key) {
             for (Treap node = root; node != null; ) {
-                if (Keys.compare(node.entry.key(), key) < 0) {
+                if (Keys.compare(node.key, key) < 0) {
                     node = node.right;
                 } else {
                     path.push(node);

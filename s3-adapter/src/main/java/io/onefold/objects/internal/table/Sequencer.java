@@ -122,7 +122,8 @@ final class Sequencer {
     }
 
     /** Moves as many requests as one block holds from {@code taken} to {@code members}, and commits and answers them. */
-    private void commit(ArrayDeque<Request<?>> taken, List<Request<?>> members, boolean evenIfEmpty) throws IOException {
+    private void commit(ArrayDeque<Request<?>> taken, List<Request<?>> members, boolean evenIfEmpty)
+            throws IOException {
         try (Session session = store.session()) {
             Collection<Session> participants = new LinkedHashSet<>();
             root.commit(session, participants, state -> {
@@ -132,7 +133,9 @@ final class Sequencer {
                     members.add(taken.remove());
                     batch = members.getLast().addTo(batch, participants, snapshot);
                 }
-                return batch.isEmpty() && !evenIfEmpty ? null : state.withActive(state.active().append(session, batch));
+                return batch.isEmpty() && !evenIfEmpty
+                        ? null
+                        : state.withActive(state.active().append(session, batch));
             });
         }
         members.forEach(Request::answer);

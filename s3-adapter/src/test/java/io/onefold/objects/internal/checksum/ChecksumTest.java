@@ -42,9 +42,11 @@ class ChecksumTest {
         for (int step = 1; step < 70; step++) {
             Digest digest = Digest.of(ChecksumAlgorithm.CRC64NVME);
             for (int at = 0; at < bytes.length; at += step) {
-                digest.update(ByteBuffer.wrap(bytes, at, Math.min(step, bytes.length - at)).asReadOnlyBuffer());
+                digest.update(ByteBuffer.wrap(bytes, at, Math.min(step, bytes.length - at))
+                        .asReadOnlyBuffer());
             }
-            assertThat(digest.finish()).isEqualTo(checksum(ChecksumAlgorithm.CRC64NVME, bytes).toBytes());
+            assertThat(digest.finish())
+                    .isEqualTo(checksum(ChecksumAlgorithm.CRC64NVME, bytes).toBytes());
         }
     }
 
@@ -57,9 +59,14 @@ class ChecksumTest {
             CrcJoin join = new CrcJoin(algorithm);
             for (int at = 0, length; at < whole.length; at += length) {
                 length = Math.min(whole.length - at, random.nextInt(1 << random.nextInt(17)));
-                join.append(checksum(algorithm, Arrays.copyOfRange(whole, at, at + length)).toBytes(), length);
+                join.append(
+                        checksum(algorithm, Arrays.copyOfRange(whole, at, at + length))
+                                .toBytes(),
+                        length);
             }
-            assertThat(join.value()).as("seed %d", seed).isEqualTo(checksum(algorithm, whole).toBytes());
+            assertThat(join.value())
+                    .as("seed %d", seed)
+                    .isEqualTo(checksum(algorithm, whole).toBytes());
         }
     }
 

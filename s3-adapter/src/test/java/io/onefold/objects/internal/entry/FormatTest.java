@@ -46,6 +46,7 @@ class FormatTest {
     }
 
     private static BucketEntry decode(String value) throws IOException {
-        return BucketEntry.decode(Entry.of(HexFormat.of().parseHex(KEY), HexFormat.of().parseHex(value), List.of()));
+        return BucketEntry.decode(
+                Entry.of(HexFormat.of().parseHex(KEY), HexFormat.of().parseHex(value), List.of()));
     }
 }

@@ -34,7 +34,8 @@ class MergerTest extends TableTestBase {
             assertThatThrownBy(() -> third.get(200, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
             assertThat(contents()).containsOnlyKeys("a", "b");
             assertThat(storedState().tree()).isNull();
-            assertThat(scan(new View(storedState().layers(new NodeCache(0), session)), "", "")).containsOnlyKeys("a", "b");
+            assertThat(scan(new View(storedState().layers(new NodeCache(0), session)), "", ""))
+                    .containsOnlyKeys("a", "b");
         } finally {
             gate.complete(null);
         }

@@ -30,7 +30,8 @@ class MetadataLogTest extends TableTestBase {
                 log = log.append(session, Changes.NONE.with(entry("key" + i, "")));
             }
             spy.resetCounts();
-            assertThat(scan(new View(MetadataLog.replay(session, log.head()).changes()), "", "")).hasSize(10_000);
+            assertThat(scan(new View(MetadataLog.replay(session, log.head()).changes()), "", ""))
+                    .hasSize(10_000);
             assertThat(spy.readCalls.get()).isLessThan(400);
         }
     }

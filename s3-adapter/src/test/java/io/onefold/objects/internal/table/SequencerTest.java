@@ -136,7 +136,8 @@ class SequencerTest extends TableTestBase {
             TableRoot root = new TableRoot(session);
             NodeCache nodes = new NodeCache(0);
             LogMerge merge = new LogMerge(spy.store(), root, nodes, TableSettings.DEFAULTS);
-            Sequencer sequencer = new Sequencer(spy.store(), root, nodes, new Merger(root, merge, TableSettings.DEFAULTS));
+            Sequencer sequencer =
+                    new Sequencer(spy.store(), root, nodes, new Merger(root, merge, TableSettings.DEFAULTS));
             for (Request<String> request : requests) {
                 sequencer.submit(request);
             }

@@ -44,7 +44,9 @@ class TableModelTest extends TableTestBase {
         assertThat(mostRuns).isBetween(1, TINY.maxRuns());
         assertThat(storedState().isAllInTree()).isTrue();
         try (Session session = table.session()) {
-            assertThat(TreeShape.check(session, storedState().tree(), TINY.nodeEntries()).entries()).hasSize(model.size());
+            assertThat(TreeShape.check(session, storedState().tree(), TINY.nodeEntries())
+                            .entries())
+                    .hasSize(model.size());
         }
     }
 
@@ -79,7 +81,8 @@ class TableModelTest extends TableTestBase {
         try (Session session = table.session()) {
             View view = table.view(session);
             Entry found = view.get(bytes(key));
-            assertThat(found == null ? null : found.value()).isEqualTo(model.containsKey(key) ? bytes(model.get(key)) : null);
+            assertThat(found == null ? null : found.value())
+                    .isEqualTo(model.containsKey(key) ? bytes(model.get(key)) : null);
             assertThat(scan(view, prefix, key)).containsExactlyEntriesOf(expected);
         }
     }

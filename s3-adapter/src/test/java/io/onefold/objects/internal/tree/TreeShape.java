@@ -21,14 +21,18 @@ public record TreeShape(int height, List<Entry> entries) {
         Node top = read(session, root);
         visit(session, top, true, maxEntries, entries);
         for (int i = 1; i < entries.size(); i++) {
-            assertThat(Keys.compare(entries.get(i - 1).key(), entries.get(i).key())).as("order").isNegative();
+            assertThat(Keys.compare(entries.get(i - 1).key(), entries.get(i).key()))
+                    .as("order")
+                    .isNegative();
         }
         return new TreeShape(top.level() + 1, entries);
     }
 
     private static void visit(Session session, Node node, boolean rightmost, int maxEntries, List<Entry> entries)
             throws IOException {
-        assertThat(node.size()).as("size at level %d", node.level()).isBetween(rightmost ? 1 : maxEntries / 2, maxEntries);
+        assertThat(node.size())
+                .as("size at level %d", node.level())
+                .isBetween(rightmost ? 1 : maxEntries / 2, maxEntries);
         if (node.isLeaf()) {
             entries.addAll(node.entries());
             return;
