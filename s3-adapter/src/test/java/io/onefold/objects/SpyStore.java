@@ -44,11 +44,9 @@ public final class SpyStore implements AutoCloseable {
         spied = (Onefold) Proxy.newProxyInstance(
                 Onefold.class.getClassLoader(), new Class<?>[] {Onefold.class}, (proxy, method, arguments) -> {
                     try {
-                        return switch (method.getName()) {
-                            case "session" -> new Spy(real.session());
-                            case "equals" -> proxy == arguments[0];
-                            default -> method.invoke(real, arguments);
-                        };
+                        return method.getName().equals("session")
+                                ? new Spy(real.session())
+                                : method.invoke(real, arguments);
                     } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }

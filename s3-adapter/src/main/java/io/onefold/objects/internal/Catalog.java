@@ -44,23 +44,23 @@ final class Catalog {
     }
 
     /** Returns the object that a write to this key would replace, if the precondition allows the write. */
-    static Optional<ObjectEntry.Info> checkWrite(View view, BucketEntry bucket, String key, Precondition precondition)
-            throws IOException {
-        Optional<ObjectEntry.Info> current = findInfo(view, bucket, key);
+    static Optional<ObjectEntry.Summary> checkWrite(
+            View view, BucketEntry bucket, String key, Precondition precondition) throws IOException {
+        Optional<ObjectEntry.Summary> current = findInfo(view, bucket, key);
         if (!precondition.holds(current)) {
             throw current.isPresent() ? preconditionFailed(bucket, key) : noSuchKey(bucket.name(), key);
         }
         return current;
     }
 
-    static ObjectEntry.Info putObject(
+    static ObjectEntry.Summary putObject(
             Transaction transaction, BucketEntry target, ObjectEntry object, Precondition precondition)
             throws IOException {
         BucketEntry bucket = refresh(transaction, target);
-        Optional<ObjectEntry.Info> old =
+        Optional<ObjectEntry.Summary> old =
                 checkWrite(transaction, bucket, object.info().key(), precondition);
-        long growthBytes =
-                object.info().sizeBytes() - old.map(ObjectEntry.Info::sizeBytes).orElse(0L);
+        long growthBytes = object.info().sizeBytes()
+                - old.map(ObjectEntry.Summary::sizeBytes).orElse(0L);
         transaction.put(object.encode(bucket));
         transaction.put(bucket.plus(old.isPresent() ? 0 : 1, growthBytes).encode());
         return object.info();
@@ -74,7 +74,7 @@ final class Catalog {
         int deleted = 0;
         long deletedBytes = 0;
         for (String key : keys) {
-            Optional<ObjectEntry.Info> old = findInfo(transaction, bucket, key);
+            Optional<ObjectEntry.Summary> old = findInfo(transaction, bucket, key);
             if (old.isPresent()) {
                 if (!precondition.holds(old)) {
                     throw preconditionFailed(bucket, key);
@@ -95,7 +95,8 @@ final class Catalog {
         transaction.drop(upload.partsPrefix());
     }
 
-    private static Optional<ObjectEntry.Info> findInfo(View view, BucketEntry bucket, String key) throws IOException {
+    private static Optional<ObjectEntry.Summary> findInfo(View view, BucketEntry bucket, String key)
+            throws IOException {
         Entry entry = view.get(bucket.objectKey(key));
         return entry == null ? Optional.empty() : Optional.of(ObjectEntry.decodeInfo(entry));
     }

@@ -41,7 +41,7 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
             }
             UploadEntry upload = found.get();
             List<PartEntry> parts = select(view, upload);
-            List<PartEntry.Info> infos = parts.stream().map(PartEntry::info).toList();
+            List<PartEntry.Summary> infos = parts.stream().map(PartEntry::info).toList();
             Digests digests = digests(upload, infos);
             Blob data = session.concat(parts.stream().map(PartEntry::data).toList());
             ObjectEntry.Multipart multipart = new ObjectEntry.Multipart(name.id(), PartTable.write(session, infos));
@@ -52,8 +52,8 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
                 // A part may have been sent again meanwhile. With the same ETag it is the same part.
                 select(transaction, upload);
                 Catalog.endUpload(transaction, upload);
-                ObjectEntry.Info info =
-                        new ObjectEntry.Info(name.key(), clock.instant(), digests, upload.metadata(), parts.size());
+                ObjectEntry.Summary info =
+                        new ObjectEntry.Summary(name.key(), clock.instant(), digests, upload.metadata(), parts.size());
                 return Catalog.putObject(
                         transaction,
                         Catalog.bucket(transaction, name.bucket()),
@@ -100,10 +100,10 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
         return parts;
     }
 
-    private Digests digests(UploadEntry upload, List<PartEntry.Info> parts) throws IOException {
+    private Digests digests(UploadEntry upload, List<PartEntry.Summary> parts) throws IOException {
         Digest md5 = Digest.md5();
         long sizeBytes = 0;
-        for (PartEntry.Info part : parts) {
+        for (PartEntry.Summary part : parts) {
             if (part.sizeBytes() < Limits.MIN_PART_BYTES
                     && part.number() != parts.getLast().number()) {
                 throw new ObjectStoreException(
@@ -137,7 +137,7 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
         throw UploadName.noSuchUpload();
     }
 
-    private boolean lists(List<PartEntry.Info> parts) {
+    private boolean lists(List<PartEntry.Summary> parts) {
         boolean same = parts.size() == listed.size();
         for (int i = 0; same && i < parts.size(); i++) {
             same = matches(listed.get(i), parts.get(i));

@@ -23,7 +23,11 @@ record Listing<T>(List<T> entries, List<String> commonPrefixes, boolean truncate
         commonPrefixes = List.copyOf(commonPrefixes);
     }
 
-    /** @param afterSuffix if not empty, the page also holds the start-after name's entries that follow this suffix */
+    /**
+     * Reads the page that the query asks for.
+     *
+     * @param afterSuffix if not empty, the page also holds the start-after name's entries that follow this suffix
+     */
     static <T> Listing<T> of(View view, Names names, ListQuery query, String afterSuffix, Decode<T> decode)
             throws IOException {
         for (String text : List.of(query.prefix(), query.delimiter(), query.startAfter(), afterSuffix)) {

@@ -87,7 +87,7 @@ final class ObjectHandle implements OpenObject {
         if (whole) {
             checksum = usable(info().checksum(), algorithm);
         }
-        Optional<PartEntry.Info> part = partAt(offset, length);
+        Optional<PartEntry.Summary> part = partAt(offset, length);
         if (part.isPresent()) {
             md5 = Optional.of(part.get().etag());
             checksum = checksum.or(() -> usable(part.get().checksum(), algorithm));
@@ -101,9 +101,9 @@ final class ObjectHandle implements OpenObject {
                 checksum.type() == ChecksumType.FULL_OBJECT && wanted.equals(Optional.of(checksum.algorithm())));
     }
 
-    private Optional<PartEntry.Info> partAt(long offset, long length) throws IOException {
+    private Optional<PartEntry.Summary> partAt(long offset, long length) throws IOException {
         long start = 0;
-        for (PartEntry.Info part : PartTable.read(session(), object)) {
+        for (PartEntry.Summary part : PartTable.read(session(), object)) {
             if (start == offset && part.sizeBytes() == length) {
                 return Optional.of(part);
             }

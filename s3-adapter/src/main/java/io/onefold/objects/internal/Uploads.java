@@ -112,7 +112,7 @@ record Uploads(Table table, InstantSource clock) {
     private PartInfo commitPart(List<Session> sessions, UploadName name, int number, Content content)
             throws IOException {
         return table.write(sessions, transaction -> {
-            PartEntry.Info info = new PartEntry.Info(number, clock.instant(), content.digests());
+            PartEntry.Summary info = new PartEntry.Summary(number, clock.instant(), content.digests());
             transaction.put(new PartEntry(info, content.data()).encode(name.requireIn(transaction)));
             return info;
         });

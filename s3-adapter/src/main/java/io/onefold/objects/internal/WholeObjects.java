@@ -103,8 +103,8 @@ record WholeObjects(Table table, InstantSource clock) {
 
     private ObjectInfo commit(List<Session> sessions, Target target, Content content) throws IOException {
         return table.write(sessions, transaction -> {
-            ObjectEntry.Info info =
-                    new ObjectEntry.Info(target.key, clock.instant(), content.digests(), target.metadata, 0);
+            ObjectEntry.Summary info =
+                    new ObjectEntry.Summary(target.key, clock.instant(), content.digests(), target.metadata, 0);
             return Catalog.putObject(
                     transaction, target.bucket, new ObjectEntry(info, content.data(), null), target.precondition);
         });

@@ -12,10 +12,10 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An object, as it is stored. Its {@link Info} is all that leaves the store, since a blob needs a session. */
-public record ObjectEntry(Info info, Blob data, @Nullable Multipart multipart) {
+/** An object, as it is stored. Its {@link Summary} is all that leaves the store, since a blob needs a session. */
+public record ObjectEntry(Summary info, Blob data, @Nullable Multipart multipart) {
 
-    public record Info(String key, Instant lastModified, Digests digests, ObjectMetadata metadata, int partCount)
+    public record Summary(String key, Instant lastModified, Digests digests, ObjectMetadata metadata, int partCount)
             implements ObjectInfo {
         @Override
         public long sizeBytes() {
@@ -34,12 +34,14 @@ public record ObjectEntry(Info info, Blob data, @Nullable Multipart multipart) {
     }
 
     /**
+     * What only a multipart object has.
+     *
      * @param uploadId lets a completion be repeated
      * @param partTable a {@link PartTable}
      */
     public record Multipart(String uploadId, Blob partTable) {}
 
-    public static Info decodeInfo(Entry entry) throws IOException {
+    public static Summary decodeInfo(Entry entry) throws IOException {
         return info(entry, new Fields(entry, Format.OBJECT));
     }
 
@@ -67,8 +69,8 @@ public record ObjectEntry(Info info, Blob data, @Nullable Multipart multipart) {
         return fields.toEntry(bucket.objectKey(info.key));
     }
 
-    private static Info info(Entry entry, Fields fields) throws IOException {
-        return new Info(
+    private static Summary info(Entry entry, Fields fields) throws IOException {
+        return new Summary(
                 Names.nameOf(entry.key()),
                 fields.time(),
                 Digests.of(fields),

@@ -11,9 +11,9 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A part of an unfinished upload. */
-public record PartEntry(Info info, Blob data) {
+public record PartEntry(Summary info, Blob data) {
 
-    public record Info(int number, Instant lastModified, Digests digests) implements PartInfo {
+    public record Summary(int number, Instant lastModified, Digests digests) implements PartInfo {
         @Override
         public long sizeBytes() {
             return digests.sizeBytes();
@@ -36,7 +36,7 @@ public record PartEntry(Info info, Blob data) {
 
     public static PartEntry decode(Entry entry) throws IOException {
         Fields fields = new Fields(entry, Format.PART);
-        return new PartEntry(new Info(numberOf(entry), fields.time(), Digests.of(fields)), fields.blob(Field.DATA));
+        return new PartEntry(new Summary(numberOf(entry), fields.time(), Digests.of(fields)), fields.blob(Field.DATA));
     }
 
     public Entry encode(UploadEntry upload) {

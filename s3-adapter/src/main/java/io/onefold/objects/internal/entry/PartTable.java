@@ -19,9 +19,9 @@ import java.util.Optional;
 public final class PartTable {
     private PartTable() {}
 
-    public static Blob write(Session session, List<PartEntry.Info> parts) throws IOException {
+    public static Blob write(Session session, List<PartEntry.Summary> parts) throws IOException {
         Encoder out = Encoder.of(Format.PART_TABLE).number(parts.size());
-        for (PartEntry.Info part : parts) {
+        for (PartEntry.Summary part : parts) {
             out.number(part.number())
                     .number(part.sizeBytes())
                     .raw(part.digests().md5Bytes());
@@ -35,7 +35,7 @@ public final class PartTable {
     }
 
     /** Empty for an object that was not uploaded in parts. */
-    public static List<PartEntry.Info> read(Session session, ObjectEntry object) throws IOException {
+    public static List<PartEntry.Summary> read(Session session, ObjectEntry object) throws IOException {
         ObjectEntry.Multipart multipart = object.multipart();
         if (multipart == null) {
             return List.of();
@@ -45,14 +45,15 @@ public final class PartTable {
                 session.read(multipart.partTable(), 0, multipart.partTable().size())) {
             in = new Decoder(blob.readAllBytes(), List.of()).expect(Format.PART_TABLE);
         }
-        List<PartEntry.Info> parts = new ArrayList<>();
+        List<PartEntry.Summary> parts = new ArrayList<>();
         for (int left = in.count(); left > 0; left--) {
             int number = in.numberUpTo(Limits.MAX_PARTS);
             long sizeBytes = in.number();
             String md5 = HexFormat.of().formatHex(in.raw(Digests.MD5_BYTES));
             Optional<Checksum> checksum =
                     in.numberUpTo(1) == 1 ? Optional.of(ValueCodecs.readChecksum(in, 0)) : Optional.empty();
-            parts.add(new PartEntry.Info(number, object.info().lastModified(), new Digests(sizeBytes, md5, checksum)));
+            parts.add(
+                    new PartEntry.Summary(number, object.info().lastModified(), new Digests(sizeBytes, md5, checksum)));
         }
         return parts;
     }

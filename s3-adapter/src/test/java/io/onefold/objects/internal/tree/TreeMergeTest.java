@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
@@ -122,7 +123,8 @@ class TreeMergeTest {
         assertThat(spy.readCalls).as("the root, then each leaf alone").hasValue(4);
     }
 
-    private static void checkReads(Random random, MetadataTree tree, TreeMap<String, String> model) throws IOException {
+    private static void checkReads(Random random, MetadataTree tree, NavigableMap<String, String> model)
+            throws IOException {
         String position = "";
         Cursor cursor = tree.from(bytes(position));
         for (int step = 0; step < 40 && cursor.peek() != null; step++) {
@@ -140,7 +142,7 @@ class TreeMergeTest {
         }
     }
 
-    private static Changes randomChanges(Random random, TreeMap<String, String> model, boolean withDrops) {
+    private static Changes randomChanges(Random random, NavigableMap<String, String> model, boolean withDrops) {
         Changes changes = Changes.NONE;
         double deletionShare = random.nextDouble();
         for (int left = 1 + random.nextInt(1 << random.nextInt(10)); left > 0; left--) {
