@@ -77,7 +77,7 @@ public final class BlobReader extends BlobInput {
         int total = 0;
         do {
             int count = Math.min(target.remaining(), current.remaining());
-            target.put(current.array(), current.position(), count);
+            target.put(current.slice(current.position(), count));
             current.position(current.position() + count);
             position += count;
             total += count;
