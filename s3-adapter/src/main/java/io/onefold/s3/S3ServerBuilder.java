@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.onefold.objects.ObjectStore;
+import io.onefold.s3.internal.Capacity;
+import io.onefold.s3.internal.Meters;
+import io.onefold.s3.internal.RunningServer;
+import io.onefold.s3.internal.calls.RequestObserver;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -87,6 +91,16 @@ public final class S3ServerBuilder {
      * @throws IllegalStateException if no {@link #credentials} were given
      */
     public S3Server start() throws IOException {
-        throw new UnsupportedOperationException();
+        if (secretKeys.isEmpty()) {
+            throw new IllegalStateException("a server needs credentials");
+        }
+        return new RunningServer(
+                objects,
+                address,
+                Map.copyOf(secretKeys),
+                region,
+                gracePeriod,
+                Capacity.forHeap(Runtime.getRuntime().maxMemory()),
+                registry == null ? RequestObserver.NONE : Meters.in(registry));
     }
 }

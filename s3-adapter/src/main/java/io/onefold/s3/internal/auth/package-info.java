@@ -1,0 +1,7 @@
+/**
+ * Finds out who sent a request, by AWS Signature Version 4. What that caller may do is decided elsewhere.
+ */
+@NullMarked
+package io.onefold.s3.internal.auth;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package io.onefold.s3.internal.calls;
+
+import io.onefold.objects.ObjectInfo;
+import io.onefold.objects.Precondition;
+import io.onefold.s3.internal.wire.Dates;
+import io.onefold.s3.internal.wire.ErrorCode;
+import io.onefold.s3.internal.wire.S3Error;
+import io.onefold.s3.internal.wire.S3Request;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The conditional headers, with the precedence that RFC 9110 gives them. A date that cannot be read is ignored. */
+final class Conditions {
+
+    private Conditions() {}
+
+    /**
+     * Checks the conditions on an object that is read, and returns whether the client lacks it.
+     *
+     * @param prefix what the headers' names start with, which is empty but for a copy's source
+     */
+    static boolean checkRead(S3Request request, String prefix, ObjectInfo object) throws S3Error {
+        Instant modified = Dates.shown(object.lastModified());
+        if (request.header(prefix + "if-match") instanceof String etags) {
+            if (!Etags.matches(etags, object.etag())) {
+                throw failed(prefix + "If-Match");
+            }
+        } else if (date(request, prefix + "if-unmodified-since")
+                .filter(modified::isAfter)
+                .isPresent()) {
+            throw failed(prefix + "If-Unmodified-Since");
+        }
+        if (request.header(prefix + "if-none-match") instanceof String etags) {
+            return !Etags.matchesWeakly(etags, object.etag());
+        }
+        return date(request, prefix + "if-modified-since")
+                .map(modified::isAfter)
+                .orElse(true);
+    }
+
+    /** Whether a Range header applies: a client that resumes a download must not get a piece of another object. */
+    static boolean allowsRange(S3Request request, ObjectInfo object) {
+        String validator = request.header("if-range");
+        return validator == null
+                || Etags.unquote(validator).equals(object.etag())
+                || validator.equals(Dates.http(object.lastModified()));
+    }
+
+    static Precondition forWrite(S3Request request) throws S3Error {
+        String match = request.header("if-match");
+        String noneMatch = request.header("if-none-match");
+        if (noneMatch != null) {
+            if (match != null || !Etags.unquote(noneMatch).equals("*")) {
+                throw ErrorCode.NOT_IMPLEMENTED
+                        .error("On a write, If-None-Match must be * and cannot go with If-Match.")
+                        .detail("Header", "If-None-Match");
+            }
+            return Precondition.ifAbsent();
+        }
+        if (match == null) {
+            return Precondition.none();
+        }
+        return match.equals("*")
+                ? Precondition.ifPresent()
+                : Precondition.ifMatch(Etags.parseList(match).toArray(String[]::new));
+    }
+
+    static S3Error failed(String condition) {
+        return ErrorCode.PRECONDITION_FAILED
+                .error("A precondition of the request does not hold.")
+                .detail("Condition", condition);
+    }
+
+    private static Optional<Instant> date(S3Request request, String header) {
+        return Optional.ofNullable(request.header(header)).flatMap(Dates::parseHttp);
+    }
+}

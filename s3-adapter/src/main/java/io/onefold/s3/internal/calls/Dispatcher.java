@@ -1,0 +1,110 @@
+package io.onefold.s3.internal.calls;
+
+import io.onefold.core.OnefoldException;
+import io.onefold.core.StoreFullException;
+import io.onefold.objects.ObjectStore;
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.s3.internal.auth.Authenticator;
+import io.onefold.s3.internal.auth.Caller;
+import io.onefold.s3.internal.http.ClientException;
+import io.onefold.s3.internal.http.Exchange;
+import io.onefold.s3.internal.http.HttpHandler;
+import io.onefold.s3.internal.http.Response;
+import io.onefold.s3.internal.wire.ErrorCode;
+import io.onefold.s3.internal.wire.S3Error;
+import io.onefold.s3.internal.wire.S3Request;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes each request through parsing, authentication, routing and the access check, and turns failures into errors. */
+public final class Dispatcher implements HttpHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    private final Routes routes;
+    private final Authenticator authenticator;
+    private final Admission admission;
+    private final RequestObserver observer;
+
+    public Dispatcher(
+            ObjectStore store,
+            @Nullable String region,
+            Authenticator authenticator,
+            Admission admission,
+            RequestObserver observer) {
+        this.routes = new Routes(store, region);
+        this.authenticator = authenticator;
+        this.admission = admission;
+        this.observer = observer;
+    }
+
+    @Override
+    public void handle(Exchange exchange) throws IOException {
+        long startNanos = System.nanoTime();
+        String requestId = Stamps.newRequestId();
+        String callName = "Unknown";
+        try {
+            S3Request request = new S3Request(exchange.request());
+            Route route = routes.find(request);
+            callName = route.name();
+            Caller caller = authenticator.authenticate(request);
+            Access.check(caller, callName, request.bucket(), request.key());
+            route.requireUnderstood(request);
+            try (Call call = new Call(request, caller, exchange, requestId, admission)) {
+                route.handler().answer(call);
+            }
+        } catch (IOException | RuntimeException failure) {
+            S3Error error = explain(failure, callName, requestId);
+            // Once a response has begun, leaving it unfinished is the only way to tell the client.
+            if (exchange.status() == 0) {
+                exchange.send(Stamps.add(error.toResponse(requestId), requestId));
+            }
+        } finally {
+            observer.finished(callName, exchange, System.nanoTime() - startNanos);
+        }
+    }
+
+    private static S3Error explain(Exception failure, String callName, String requestId) {
+        return switch (failure) {
+            case S3Error error -> error;
+            case ObjectStoreException refused ->
+                new S3Error(
+                        refused.reason().s3Code(), refused.reason().httpStatus(), String.valueOf(refused.getMessage()));
+            case ClientException client ->
+                switch (client.fault()) {
+                    case CLOSED -> ErrorCode.INCOMPLETE_BODY.error("The connection ended before the body did.");
+                    case BROKE_FRAMING ->
+                        ErrorCode.INCOMPLETE_BODY.error("The body's chunked transfer encoding is not valid.");
+                    case STALLED -> ErrorCode.REQUEST_TIMEOUT.error("The body did not arrive in time.");
+                };
+            case StoreFullException full -> {
+                LOG.warn("{} {} failed: {}", callName, requestId, full.getMessage());
+                yield ErrorCode.INSUFFICIENT_CAPACITY.error("The server's disk is full. Nothing was changed.");
+            }
+            default -> {
+                if (failure instanceof OnefoldException) {
+                    LOG.error("{} {} failed: {}", callName, requestId, failure.getMessage());
+                } else {
+                    LOG.error("{} {} failed", callName, requestId, failure);
+                }
+                yield ErrorCode.INTERNAL_ERROR.error(
+                        "The server failed. Its log has the cause, under this request's id.");
+            }
+        };
+    }
+
+    @Override
+    public Response refuse(Refusal refusal) {
+        S3Error error = switch (refusal) {
+            case MALFORMED -> ErrorCode.BAD_REQUEST.error("The request is not valid HTTP/1.1.");
+            case TARGET_TOO_LONG -> ErrorCode.INVALID_URI.error("The request line is longer than 16 KiB.");
+            case HEADERS_TOO_LARGE ->
+                ErrorCode.REQUEST_HEADER_SECTION_TOO_LARGE.error("The headers are larger than 16 KiB.");
+            case UNKNOWN_TRANSFER_ENCODING -> ErrorCode.NOT_IMPLEMENTED.error("The only transfer encoding is chunked.");
+            case TOO_MANY_CONNECTIONS -> Admission.slowDown("connections");
+        };
+        String requestId = Stamps.newRequestId();
+        return Stamps.add(error.toResponse(requestId), requestId);
+    }
+}

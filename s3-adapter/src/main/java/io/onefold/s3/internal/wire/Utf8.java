@@ -1,0 +1,21 @@
+package io.onefold.s3.internal.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
+
+/** Strict UTF-8: replacing a bad byte would make two keys one. */
+final class Utf8 {
+
+    private Utf8() {}
+
+    static Optional<String> decode(byte[] bytes) {
+        try {
+            return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException e) {
+            return Optional.empty();
+        }
+    }
+}

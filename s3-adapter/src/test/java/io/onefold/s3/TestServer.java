@@ -1,0 +1,119 @@
+package io.onefold.s3;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.onefold.core.Onefold;
+import io.onefold.objects.ObjectInfo;
+import io.onefold.objects.ObjectStore;
+import io.onefold.objects.OpenObject;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** The real server on a real store, on loopback, for one test class. */
+final class TestServer implements AutoCloseable {
+    static final String ACCESS_KEY = "test-access";
+    static final String SECRET_KEY = "test/secret+key";
+    static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
+    static final StaticCredentialsProvider KEYS =
+            StaticCredentialsProvider.create(AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY));
+
+    final ObjectStore objects;
+    final S3Server server;
+    final S3Client s3;
+    private final Onefold store;
+    private int buckets;
+
+    TestServer(Path directory) throws IOException {
+        store = Onefold.builder(directory).open();
+        objects = ObjectStore.open(store);
+        server = builder(objects).start();
+        s3 = client().build();
+    }
+
+    static S3ServerBuilder builder(ObjectStore objects) {
+        return S3Server.builder(objects).listen(ANY_PORT).credentials(ACCESS_KEY, SECRET_KEY);
+    }
+
+    URI endpoint(String scheme) {
+        return URI.create(scheme + "://127.0.0.1:" + server.address().getPort());
+    }
+
+    S3ClientBuilder client() {
+        return S3Client.builder()
+                .endpointOverride(endpoint("http"))
+                .forcePathStyle(true)
+                .region(Region.US_EAST_1)
+                .credentialsProvider(KEYS)
+                .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry())
+                        .defaultProfileFile(ProfileFile.aggregator().build()));
+    }
+
+    String newBucket() throws IOException {
+        return objects.createBucket("bucket-" + ++buckets).name();
+    }
+
+    /** Stores text through the Java API. */
+    ObjectInfo put(String bucket, String key, String text) throws IOException {
+        return objects.put(bucket, key, new ByteArrayInputStream(text.getBytes(ISO_8859_1)));
+    }
+
+    /** Reads an object through the Java API. */
+    String stored(String bucket, String key) throws IOException {
+        try (OpenObject object = objects.get(bucket, key);
+                InputStream in = object.read()) {
+            return new String(in.readAllBytes(), ISO_8859_1);
+        }
+    }
+
+    RawConnection connect() throws IOException {
+        return new RawConnection(server.address());
+    }
+
+    RawConnection.Reply send(RawRequest request) throws IOException {
+        return send(request.whole());
+    }
+
+    RawConnection.Reply send(String request) throws IOException {
+        try (RawConnection connection = connect()) {
+            return connection.send(request).stopSending().read();
+        }
+    }
+
+    static byte[] randomBytes(long seed, int length) {
+        byte[] bytes = new byte[length];
+        new SplittableRandom(seed).nextBytes(bytes);
+        return bytes;
+    }
+
+    /** Checks that an SDK call fails with this status and code, such as "404 NoSuchKey". */
+    static void assertFails(String outcome, ThrowingCallable call) {
+        assertThatThrownBy(call).isInstanceOfSatisfying(S3Exception.class, e -> {
+            assertThat(e.statusCode() + " " + e.awsErrorDetails().errorCode()).isEqualTo(outcome);
+            assertThat(e.requestId()).isNotEmpty();
+        });
+    }
+
+    @Override
+    public void close() throws IOException {
+        s3.close();
+        server.close();
+        objects.close();
+        store.close();
+    }
+}
