@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A store that a server holds, reached through its admin API. */
 public final class RemoteStorage implements Storage {
@@ -71,7 +72,7 @@ public final class RemoteStorage implements Storage {
             throws IOException {
         Map<String, String> query = transferOf(bucket, key);
         metadata.forEach((name, value) -> query.put(Route.METADATA_PREFIX + name, value));
-        AtomicReference<IOException> bodyFailure = new AtomicReference<>();
+        AtomicReference<@Nullable IOException> bodyFailure = new AtomicReference<>();
         InputStream watched =
                 new GuardedInput(body, e -> {
                     bodyFailure.set(e);

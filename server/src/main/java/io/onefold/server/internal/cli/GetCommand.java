@@ -24,6 +24,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "get",
+        abbreviateSynopsis = true,
         sortOptions = false,
         header = "Restore an object, or all objects under a prefix.",
         description = "%nA file gets its name only when it is whole, and then replaces any file of that name.%n",
@@ -56,33 +57,32 @@ final class GetCommand implements Subcommand {
             return getToStandardOutput(terminal, restorer);
         }
         Path path = Arguments.path(target, "the target");
-        boolean special = Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+        boolean special = isSpecial(path);
         if (!special) {
             data.requireOutside(path);
         }
         try (Storage storage = data.open()) {
+            FolderRestore folder = new FolderRestore(storage, source.bucket(), path, data.folder(), restorer, tally);
             if (source.isPrefix()) {
-                try (Progress progress = new Progress(terminal, "restoring", tally, 0)) {
-                    getFolder(
-                            storage,
-                            new FolderRestore(storage, source.bucket(), path, data.folder(), restorer, tally),
-                            tally);
-                }
+                getAll(terminal, folder, tally);
             } else {
                 try (Download download = open(storage);
                         Progress progress = new Progress(
                                 terminal, "restoring", tally, download.object().sizeBytes())) {
                     if (target.endsWith("/") || Files.isDirectory(path)) {
-                        new FolderRestore(storage, source.bucket(), path, data.folder(), restorer, tally)
-                                .restoreOne(download);
+                        folder.restoreOne(download);
                     } else {
-                        getFile(download, path, special, restorer);
+                        getFile(download, path, restorer);
                     }
                 }
             }
         }
         // A pipe or device may well be standard output, where a report would spoil the content.
         return special && !json.enabled ? Cli.SUCCESS : Progress.report(terminal, json, "restored", tally);
+    }
+
+    private static boolean isSpecial(Path path) {
+        return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
     }
 
     private int getToStandardOutput(Terminal terminal, Restorer restorer) throws IOException {
@@ -99,8 +99,10 @@ final class GetCommand implements Subcommand {
         return Cli.SUCCESS;
     }
 
-    private void getFolder(Storage storage, FolderRestore restore, Tally tally) throws IOException {
-        restore.restoreAll(source.key());
+    private void getAll(Terminal terminal, FolderRestore restore, Tally tally) throws IOException {
+        try (Progress progress = new Progress(terminal, "restoring", tally, 0)) {
+            restore.restoreAll(source.key());
+        }
         if (tally.totals().objects() + tally.totals().failed() == 0) {
             if (!source.key().isEmpty()) {
                 throw Missing.prefix(source);
@@ -110,13 +112,13 @@ final class GetCommand implements Subcommand {
     }
 
     /** The user named this file, so a link is followed, and a device or pipe is written to and not replaced. */
-    private static void getFile(Download download, Path file, boolean special, Restorer restorer) throws IOException {
+    private static void getFile(Download download, Path file, Restorer restorer) throws IOException {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         if (!Files.isDirectory(folder)) {
             throw new OnefoldException("there is no folder " + folder + "; create it first");
         }
         try {
-            if (special) {
+            if (isSpecial(file)) {
                 try (OutputStream sink = Files.newOutputStream(file, StandardOpenOption.WRITE)) {
                     restorer.toStream(download, sink);
                 }

@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "put",
+        abbreviateSynopsis = true,
         sortOptions = false,
         header = "Store a file, a folder or standard input.",
         description =

@@ -13,6 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rm",
+        abbreviateSynopsis = true,
         sortOptions = false,
         header = "Remove an object, a folder of objects or a bucket.",
         description = "%nThis cannot be undone. Without --recursive it removes one object or an empty bucket.%n",

@@ -16,6 +16,7 @@ import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "serve",
+        abbreviateSynopsis = true,
         sortOptions = false,
         header = "Serve the store over S3.",
         description = {

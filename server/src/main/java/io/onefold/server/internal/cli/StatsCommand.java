@@ -14,6 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "stats",
+        abbreviateSynopsis = true,
         sortOptions = false,
         header = "Show how many bytes were given, are unique and are stored.",
         description = "%nBuckets share their data, so only the whole store has unique and stored bytes.%n",

@@ -5,6 +5,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the transfers of a folder. Large ones go one after another, so that each can deduplicate against those before
@@ -18,7 +19,7 @@ final class Lanes implements AutoCloseable {
     private final ExecutorService threads = Executors.newFixedThreadPool(
             WIDTH, Thread.ofPlatform().name("onefold-lane-", 0).daemon().factory());
     private final Semaphore free = new Semaphore(WIDTH);
-    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
     interface Transfer {
         void run() throws IOException;
