@@ -98,7 +98,10 @@ final class Call {
 
     void reply(int status, String contentType, String text) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
-        begin(status, contentType, bytes.length).write(bytes);
+        OutputStream out = begin(status, contentType, bytes.length);
+        out.write(bytes);
+        // Closing the exchange first reads the rest of the request, and drops an unsent reply if that fails.
+        out.flush();
     }
 
     void send(Download download) throws IOException {
