@@ -20,6 +20,7 @@ public final class OnefoldBuilder {
     private final Path directory;
     private boolean createIfMissing = true;
     private @Nullable Chunking chunking;
+    private boolean deltas = true;
     private long memoryBytes =
             Math.clamp(Runtime.getRuntime().maxMemory() / 4, MIN_MEMORY_BYTES, DEFAULT_MAX_MEMORY_BYTES);
     private @Nullable MeterRegistry registry;
@@ -40,6 +41,15 @@ public final class OnefoldBuilder {
      */
     public OnefoldBuilder chunking(Chunking chunking) {
         this.chunking = requireNonNull(chunking);
+        return this;
+    }
+
+    /**
+     * Whether a new block may be stored as its difference from a similar one, as it is by default. Turning that off makes
+     * writes of changed data faster and the store larger. Stored deltas are read either way.
+     */
+    public OnefoldBuilder deltas(boolean enabled) {
+        this.deltas = enabled;
         return this;
     }
 
@@ -72,7 +82,13 @@ public final class OnefoldBuilder {
      */
     public Onefold open() throws IOException {
         Engine engine = Engine.open(new Settings(
-                directory, createIfMissing, chunking, memoryBytes, new FolderDevice(directory), new CpuFingerprints()));
+                directory,
+                createIfMissing,
+                chunking,
+                deltas,
+                memoryBytes,
+                new FolderDevice(directory),
+                new CpuFingerprints()));
         if (registry != null) {
             EngineMetrics.bind(engine, registry);
         }

@@ -14,6 +14,7 @@ import static io.onefold.core.Stores.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.internal.blob.Extent;
+import io.onefold.core.internal.format.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,9 +34,9 @@ class BlobModelTest {
     @TempDir
     Path directory;
 
-    private record Pair(Blob blob, ByteBuffer model) {
+    private record Pair(Blob blob, Bytes model) {
         Pair(Blob blob, byte[] bytes) {
-            this(blob, ByteBuffer.wrap(bytes));
+            this(blob, Bytes.of(bytes));
         }
 
         byte[] bytes() {
@@ -80,7 +81,8 @@ class BlobModelTest {
         byte[] bytes = mixed(random.nextInt(8), random.nextInt(1 << random.nextInt(6, 24)));
         BlobOutput output = session.newBlob();
         ByteArrayOutputStream observed = new ByteArrayOutputStream();
-        output.observe(buffer -> observed.write(buffer.array(), buffer.position(), buffer.remaining()));
+        output.observe(
+                buffer -> observed.write(buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining()));
         for (int at = 0; at < bytes.length; ) {
             output.write(bytes[at++]);
             at += output.write(ByteBuffer.wrap(

@@ -234,8 +234,8 @@ class SessionTest {
                         .map(block ->
                                 PlainBlock.data(Bytes.zerosUpTo(block.body().length())))
                         .toList());
-        try (Onefold store =
-                Engine.open(new Settings(directory, true, null, 8 * MIB, new FolderDevice(directory), byLengthAlone))) {
+        try (Onefold store = Engine.open(
+                new Settings(directory, true, null, true, 8 * MIB, new FolderDevice(directory), byLengthAlone))) {
             put(store, "first", random(1, 5000));
             assertThatThrownBy(() -> put(store, "second", random(2, 5000)))
                     .hasMessageContaining("two different blocks");

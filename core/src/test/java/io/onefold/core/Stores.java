@@ -29,7 +29,7 @@ public final class Stores {
     }
 
     public static Onefold open(Path directory, Device device) throws IOException {
-        return Engine.open(new Settings(directory, true, null, 16 << 20, device, new CpuFingerprints()));
+        return Engine.open(new Settings(directory, true, null, true, 16 << 20, device, new CpuFingerprints()));
     }
 
     public static void put(Onefold store, String name, byte[] bytes) throws IOException {

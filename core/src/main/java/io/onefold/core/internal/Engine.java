@@ -15,15 +15,11 @@ import io.onefold.core.StoreStats;
 import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Traffic;
-import io.onefold.core.internal.compress.Codec;
 import io.onefold.core.internal.local.LocalStorage;
 import io.onefold.core.internal.local.StoreFolder;
 import io.onefold.core.internal.pack.PackTools;
-import io.onefold.core.internal.scan.Scanner;
 import io.onefold.core.internal.storage.Storage;
-import io.onefold.core.internal.work.BufferPool;
 import io.onefold.core.internal.work.MemoryPlan;
-import io.onefold.core.internal.work.Workers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,20 +48,18 @@ public final class Engine implements Onefold {
         this.packTools = tools;
         storage = LocalStorage.open(folder, tools, memory);
         BlockStore blocks = new BlockStore(storage, settings.fingerprints(), tools, memory);
-        blobTools = new BlobTools(blocks, folder.chunking(), tools.scanner(), tools.workers(), memory);
+        blobTools = BlobTools.over(blocks, settings.deltas(), folder.chunking(), tools, memory);
     }
 
     public static Engine open(Settings settings) throws IOException {
         StoreFolder folder =
                 StoreFolder.open(settings.directory(), settings.device(), settings.create(), settings.chunking());
         MemoryPlan memory = new MemoryPlan(settings.memoryBytes());
-        BufferPool frameBuffers = new BufferPool(PackTools.FRAME_BUFFER_BYTES, memory.frameBufferBytes());
-        PackTools tools = new PackTools(new Codec(), Scanner.fastest(), new Workers(), frameBuffers);
+        PackTools tools = new PackTools(memory);
         try {
             return new Engine(folder, tools, settings, memory);
         } catch (IOException | RuntimeException | Error e) {
-            tools.workers().close();
-            tools.codec().close();
+            tools.close();
             folder.close();
             throw e;
         }
@@ -186,8 +180,9 @@ public final class Engine implements Onefold {
         if (closed.compareAndSet(false, true)) {
             afterClose.run();
             try (folder;
-                    Codec codec = packTools.codec();
+                    packTools;
                     storage) {
+                // Packs that are being finished need the index.
                 packTools.workers().close();
             }
         }

@@ -14,6 +14,7 @@ import io.onefold.core.internal.blob.BlobWriter;
 import io.onefold.core.internal.blob.Extent;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Plan;
+import io.onefold.core.internal.block.Trail;
 import io.onefold.core.internal.block.WriteSet;
 import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.PlainBlock;
@@ -53,7 +54,7 @@ public final class EngineSession implements Session {
 
     @Override
     public Blob concat(List<Blob> blobs) throws IOException {
-        BlobEditor editor = new BlobEditor(blocks, writes());
+        BlobEditor editor = new BlobEditor(tools, writes());
         for (Blob blob : blobs) {
             editor.append(extentOf(blob), 0, blob.size());
         }
@@ -63,7 +64,7 @@ public final class EngineSession implements Session {
     @Override
     public Blob slice(Blob blob, long offset, long length) throws IOException {
         Objects.checkFromIndexSize(offset, length, blob.size());
-        BlobEditor editor = new BlobEditor(blocks, writes());
+        BlobEditor editor = new BlobEditor(tools, writes());
         editor.append(extentOf(blob), offset, length);
         return editor.finish();
     }
@@ -85,8 +86,7 @@ public final class EngineSession implements Session {
     @Override
     public Address write(Block block) throws IOException {
         Plan plan = blocks.planner()
-                .plan(List.of(PlainBlock.of(BlockKind.METADATA, block.references(), block.bytes())))
-                .getFirst();
+                .plan(PlainBlock.of(BlockKind.METADATA, block.references(), block.bytes()), new Trail());
         writes().add(plan);
         return plan.info().address();
     }

@@ -11,6 +11,7 @@ public record Settings(
         Path directory,
         boolean create,
         @Nullable Chunking chunking,
+        boolean deltas,
         long memoryBytes,
         Device device,
         FingerprintBackend fingerprints) {}

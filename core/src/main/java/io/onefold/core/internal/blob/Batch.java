@@ -1,7 +1,9 @@
 package io.onefold.core.internal.blob;
 
+import io.onefold.core.Address;
 import io.onefold.core.internal.block.Plan;
 import io.onefold.core.internal.block.Planner;
+import io.onefold.core.internal.block.Trail;
 import io.onefold.core.internal.block.WriteSet;
 import io.onefold.core.internal.cut.Piece;
 import io.onefold.core.internal.format.Bytes;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 
 /** The pieces cut from one buffer, with a plan for each that needs a block. */
 record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
@@ -26,11 +29,11 @@ record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
                 blocks.add(PlainBlock.data(piece.bytes()));
             }
         }
-        return new Batch(pieces, zeros, blocks.isEmpty() ? List.of() : planner.plan(blocks));
+        return new Batch(pieces, zeros, blocks.isEmpty() ? List.of() : planner.plan(blocks, new Trail()));
     }
 
     /** Stores the new blocks and extends the tree. Afterwards the buffer is free. */
-    void apply(WriteSet writes, TreeBuilder tree) throws IOException {
+    void apply(WriteSet writes, TreeBuilder tree, ObjLongConsumer<Address> beforeWholeBlock) throws IOException {
         Iterator<Plan> planned = plans.iterator();
         for (int i = 0; i < pieces.size(); i++) {
             Bytes bytes = pieces.get(i).bytes();
@@ -40,6 +43,9 @@ record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
                 tree.add(new Extent.Zeros(bytes.length()));
             } else {
                 Plan plan = planned.next();
+                if (plan.fresh() != null && plan.base() == null) {
+                    beforeWholeBlock.accept(plan.info().address(), tree.size());
+                }
                 writes.add(plan);
                 tree.add(new Extent.Data(
                         plan.info().address(), bytes.length(), plan.info().crc()));

@@ -2,6 +2,7 @@ package io.onefold.core.internal.blob;
 
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Located;
+import io.onefold.core.internal.block.Planner;
 import io.onefold.core.internal.block.WriteSet;
 import io.onefold.core.internal.cut.Cutter;
 import io.onefold.core.internal.cut.Piece;
@@ -15,13 +16,15 @@ public final class BlobEditor {
     private static final int MAX_SHARED_HEIGHT = 8;
 
     private final BlockStore blocks;
+    private final Planner planner;
     private final WriteSet writes;
     private final TreeBuilder tree;
 
-    public BlobEditor(BlockStore blocks, WriteSet writes) {
-        this.blocks = blocks;
+    public BlobEditor(BlobTools tools, WriteSet writes) {
+        this.blocks = tools.blocks();
+        this.planner = tools.planner();
         this.writes = writes;
-        tree = new TreeBuilder(blocks.planner(), writes);
+        tree = new TreeBuilder(planner, writes);
     }
 
     public void append(Extent extent, long offset, long length) throws IOException {
@@ -52,8 +55,8 @@ public final class BlobEditor {
         Located block = blocks.reader().locate(List.of(data.address())).getFirst();
         ExtentFormat.requireMatch(data, block.info());
         Bytes edge = blocks.reader().read(block).body().slice(offset, length);
-        Batch.plan(List.of(new Piece(edge, length <= Cutter.MAX_LITERAL_BYTES)), blocks.planner())
-                .apply(writes, tree);
+        Batch.plan(List.of(new Piece(edge, length <= Cutter.MAX_LITERAL_BYTES)), planner)
+                .apply(writes, tree, (address, at) -> {});
     }
 
     public Extent finish() throws IOException {

@@ -2,6 +2,9 @@ package io.onefold.core.internal.blob;
 
 import io.onefold.core.Chunking;
 import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.block.Planner;
+import io.onefold.core.internal.delta.DeltaPlanner;
+import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.scan.Scanner;
 import io.onefold.core.internal.work.BufferPool;
 import io.onefold.core.internal.work.MemoryBudget;
@@ -11,19 +14,24 @@ import io.onefold.core.internal.work.Workers;
 /** What all of a store's blob streams share. */
 public record BlobTools(
         BlockStore blocks,
+        Planner planner,
         Chunking chunking,
         Scanner scanner,
         Workers workers,
         BufferPool writeBuffers,
         MemoryBudget readAhead) {
 
-    public BlobTools(BlockStore blocks, Chunking chunking, Scanner scanner, Workers workers, MemoryPlan memory) {
-        this(
+    public static BlobTools over(
+            BlockStore blocks, boolean deltas, Chunking chunking, PackTools tools, MemoryPlan memory) {
+        Planner planner = deltas ? new DeltaPlanner(blocks, tools.codec(), tools.scanner()) : blocks.planner();
+        BufferPool writeBuffers = new BufferPool(batchBytes(chunking), memory.writeBufferBytes());
+        return new BlobTools(
                 blocks,
+                planner,
                 chunking,
-                scanner,
-                workers,
-                new BufferPool(batchBytes(chunking), memory.writeBufferBytes()),
+                tools.scanner(),
+                tools.workers(),
+                writeBuffers,
                 new MemoryBudget(memory.readAheadBytes()));
     }
 

@@ -1,5 +1,6 @@
 package io.onefold.core.internal.blob;
 
+import io.onefold.core.Address;
 import io.onefold.core.Blob;
 import io.onefold.core.BlobOutput;
 import io.onefold.core.Chunking;
@@ -21,6 +22,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /**
  * A stream's way into the store. The caller's thread fills and cuts buffers, the store's threads plan them, and the
@@ -30,7 +32,7 @@ public final class BlobWriter extends BlobOutput {
     private static final int FIRST_BUFFER_BYTES = 8 << 10;
     private static final int MAX_BATCHES_IN_FLIGHT = Workers.CORES + 2;
 
-    private record InFlight(Task<Batch> batch, CompletableFuture<?> observed, byte[] buffer, boolean borrowed) {}
+    private record InFlight(Task<Batch> batch, CompletableFuture<?> observed, Bytes buffer, boolean borrowed) {}
 
     private final BlobTools tools;
     private final WriteSet writes;
@@ -39,6 +41,7 @@ public final class BlobWriter extends BlobOutput {
     private final Observers observers = new Observers();
     private final Deque<InFlight> inFlight = new ArrayDeque<>();
     private final Consumer<BlobOutput> onClose;
+    private ObjLongConsumer<Address> beforeWholeBlock = (address, offset) -> {};
     private byte[] buffer = new byte[0];
     private boolean borrowed;
     private int filled;
@@ -53,7 +56,7 @@ public final class BlobWriter extends BlobOutput {
         this.writes = writes;
         this.onClose = onClose;
         cutter = new Cutter(tools.chunking(), tools.scanner());
-        tree = new TreeBuilder(tools.blocks().planner(), writes);
+        tree = new TreeBuilder(tools.planner(), writes);
     }
 
     /** Enough that a full buffer always yields a cut. */
@@ -67,6 +70,11 @@ public final class BlobWriter extends BlobOutput {
             throw new IllegalStateException("an observer must be added before the first write");
         }
         observers.add(observer);
+    }
+
+    /** Tells {@code listener} of each block that is about to be stored whole, and of its offset in the stream. */
+    public void beforeWholeBlock(ObjLongConsumer<Address> listener) {
+        beforeWholeBlock = listener;
     }
 
     @Override
@@ -146,9 +154,9 @@ public final class BlobWriter extends BlobOutput {
         CompletableFuture<?> observed = observers.show(fresh(), tools.workers());
         int cut = cutter.cut(buffer, filled, false, pieces);
         inFlight.add(new InFlight(
-                tools.workers().submit(() -> Batch.plan(pieces, tools.blocks().planner())),
+                tools.workers().submit(() -> Batch.plan(pieces, tools.planner())),
                 observed,
-                buffer,
+                Bytes.of(buffer),
                 borrowed));
         buffer = next;
         borrowed = true;
@@ -159,9 +167,9 @@ public final class BlobWriter extends BlobOutput {
         List<Piece> pieces = new ArrayList<>();
         CompletableFuture<?> observed = observers.show(fresh(), borrowed ? tools.workers() : Runnable::run);
         int cut = cutter.cut(buffer, filled, last, pieces);
-        Batch batch = Batch.plan(pieces, tools.blocks().planner());
+        Batch batch = Batch.plan(pieces, tools.planner());
         applyBatches(0);
-        batch.apply(writes, tree);
+        batch.apply(writes, tree, beforeWholeBlock);
         Task.await(observed);
         return cut;
     }
@@ -177,7 +185,7 @@ public final class BlobWriter extends BlobOutput {
                         || (inFlight.getFirst().batch().isDone()
                                 && inFlight.getFirst().observed().isDone()))) {
             InFlight oldest = inFlight.getFirst();
-            oldest.batch().join().apply(writes, tree);
+            oldest.batch().join().apply(writes, tree, beforeWholeBlock);
             Task.await(oldest.observed());
             giveBack(inFlight.removeFirst());
         }
@@ -221,7 +229,7 @@ public final class BlobWriter extends BlobOutput {
 
     private void giveBack(InFlight done) {
         if (done.borrowed()) {
-            tools.writeBuffers().giveBack(done.buffer());
+            tools.writeBuffers().giveBack(done.buffer().array());
         }
     }
 }

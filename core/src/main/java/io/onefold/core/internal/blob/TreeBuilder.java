@@ -3,6 +3,7 @@ package io.onefold.core.internal.blob;
 import io.onefold.core.Address;
 import io.onefold.core.internal.block.Plan;
 import io.onefold.core.internal.block.Planner;
+import io.onefold.core.internal.block.Trail;
 import io.onefold.core.internal.block.WriteSet;
 import io.onefold.core.internal.cut.Cutter;
 import io.onefold.core.internal.format.ByteSink;
@@ -23,6 +24,7 @@ final class TreeBuilder {
     private final Planner planner;
     private final WriteSet writes;
     private final List<Level> levels = new ArrayList<>();
+    private final Trail trail = new Trail();
     private long size;
 
     private static final class Level {
@@ -43,6 +45,10 @@ final class TreeBuilder {
         this.planner = planner;
         this.writes = writes;
         levels.add(new Level());
+    }
+
+    long size() {
+        return size;
     }
 
     /** Appends an extent. A literal's bytes are copied. */
@@ -109,7 +115,7 @@ final class TreeBuilder {
         if (extents.size() == 1 && !(first instanceof Extent.Literal && first.size() > Cutter.MAX_LITERAL_BYTES)) {
             return first;
         }
-        Plan plan = planner.plan(List.of(ExtentFormat.encodeNode(extents))).getFirst();
+        Plan plan = planner.plan(ExtentFormat.encodeNode(extents), trail);
         writes.add(plan);
         long total = extents.stream().mapToLong(Extent::size).sum();
         int height = 1 + extents.stream().mapToInt(Extent::height).max().orElseThrow();

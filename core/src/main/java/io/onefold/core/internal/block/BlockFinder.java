@@ -14,12 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Looks for blocks among the durable and the pending ones. */
 public final class BlockFinder {
-    private static final Logger LOG = LoggerFactory.getLogger(BlockFinder.class);
 
     private final BlockIndex index;
     private final Packs packs;
@@ -60,8 +57,30 @@ public final class BlockFinder {
         return findAll(bases);
     }
 
-    /** The best copy of each block that is found. */
-    public Map<Address, BlockCopy> findAll(List<Address> addresses) throws IOException {
+    /** For each feature that a whole block has, the latest such block. */
+    public Map<Long, Address> findSimilar(List<Long> features) throws IOException {
+        Map<Long, Address> found = new HashMap<>();
+        for (long feature : features) {
+            Address unfinished = pending.similar(feature);
+            if (unfinished != null) {
+                found.put(feature, unfinished);
+            }
+        }
+        List<@Nullable Address> indexed = index.findSimilar(features);
+        for (int i = 0; i < features.size(); i++) {
+            Address address = indexed.get(i);
+            if (address != null) {
+                found.putIfAbsent(features.get(i), address);
+            }
+        }
+        return found;
+    }
+
+    public BlockIndex.BaseUse useOf(Address base) throws IOException {
+        return index.useOf(base);
+    }
+
+    private Map<Address, BlockCopy> findAll(List<Address> addresses) throws IOException {
         List<@Nullable BlockCopy> copies = find(addresses);
         Map<Address, BlockCopy> found = new HashMap<>();
         for (int i = 0; i < copies.size(); i++) {
@@ -89,12 +108,8 @@ public final class BlockFinder {
     /** Makes the blocks of this copy's pack misses, so that storing the same data again heals all that uses them. */
     void reportDamage(BlockCopy copy, CorruptDataException damage) {
         if (copy instanceof IndexEntry && !copy.damaged()) {
-            LOG.error(
-                    "Pack {} is damaged ({}). Storing its data again will heal it.",
-                    copy.place().pack(),
-                    damage.getMessage());
             try {
-                index.markDamaged(copy.place().pack());
+                index.markDamaged(copy.place().pack(), String.valueOf(damage.getMessage()));
             } catch (IOException e) {
                 damage.addSuppressed(e);
             }

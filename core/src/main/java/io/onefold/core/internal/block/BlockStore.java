@@ -12,17 +12,23 @@ public final class BlockStore {
     private final Workers workers;
     private final PendingBlocks pending = new PendingBlocks();
     private final Traffic traffic = new Traffic();
+    private final BlockFinder finder;
     private final Planner planner;
     private final BlockReader reader;
 
     public BlockStore(Storage storage, FingerprintBackend fingerprints, PackTools tools, MemoryPlan memory) {
         this.storage = storage;
         this.workers = tools.workers();
-        BlockFinder finder = new BlockFinder(storage, pending);
+        finder = new BlockFinder(storage, pending);
         reader = new BlockReader(finder, tools.codec(), workers, memory.frameCacheBytes());
-        planner = new Planner(fingerprints, finder);
+        planner = new ExactPlanner(fingerprints, finder);
     }
 
+    public BlockFinder finder() {
+        return finder;
+    }
+
+    /** Plans without deltas. */
     public Planner planner() {
         return planner;
     }

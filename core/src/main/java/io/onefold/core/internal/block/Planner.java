@@ -1,54 +1,16 @@
 package io.onefold.core.internal.block;
 
-import io.onefold.core.Address;
-import io.onefold.core.CorruptDataException;
-import io.onefold.core.OnefoldException;
-import io.onefold.core.internal.fingerprint.FingerprintBackend;
-import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.PlainBlock;
-import io.onefold.core.internal.model.StoredBlock;
-import io.onefold.core.internal.storage.BlockCopy;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Fingerprints blocks and decides which are new. It changes nothing, so any number of threads may plan at once. */
-public final class Planner {
-    private final FingerprintBackend fingerprints;
-    private final BlockFinder finder;
+/** Decides what to do with blocks that are being written. It changes nothing, so any number of threads may plan at once. */
+public interface Planner {
 
-    Planner(FingerprintBackend fingerprints, BlockFinder finder) {
-        this.fingerprints = fingerprints;
-        this.finder = finder;
-    }
+    /** A plan for each of a stream's consecutive blocks. {@code trail} is where the stream was, and is moved on. */
+    List<Plan> plan(List<PlainBlock> blocks, Trail trail) throws IOException;
 
-    public List<Plan> plan(List<PlainBlock> blocks) throws IOException {
-        List<Address> addresses = fingerprints.fingerprint(blocks);
-        List<@Nullable BlockCopy> copies = finder.find(addresses);
-        Map<Address, BlockCopy> bases = finder.findBases(copies);
-        List<Plan> plans = new ArrayList<>(blocks.size());
-        for (int i = 0; i < blocks.size(); i++) {
-            StoredBlock whole = new StoredBlock(
-                    BlockInfo.whole(addresses.get(i), blocks.get(i)),
-                    blocks.get(i).body());
-            BlockCopy copy = copies.get(i);
-            BlockCopy base = copy == null ? null : bases.get(copy.base());
-            if (copy != null && !copy.damaged() && (copy.base() == null || (base != null && base.canBeBase()))) {
-                requireSame(whole.info(), copy);
-                plans.add(new Plan(whole, null, copy, base));
-            } else {
-                plans.add(Plan.storeWhole(whole));
-            }
-        }
-        return plans;
-    }
-
-    static void requireSame(BlockInfo block, BlockCopy copy) throws OnefoldException {
-        if (block.length() != copy.length() || block.crc() != copy.crc()) {
-            throw new CorruptDataException("two different blocks got the address " + block.address()
-                    + ", so the write was refused: check this machine's memory and processor");
-        }
+    default Plan plan(PlainBlock block, Trail trail) throws IOException {
+        return plan(List.of(block), trail).getFirst();
     }
 }

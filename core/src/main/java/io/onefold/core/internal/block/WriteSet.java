@@ -69,7 +69,7 @@ public final class WriteSet implements AutoCloseable {
         while (true) {
             PendingBlock rival = pending.get(block.info().address());
             if (rival != null && hold(rival)) {
-                Planner.requireSame(block.info(), rival);
+                ExactPlanner.requireSame(block.info(), rival);
                 traffic.duplicateBytes().add(block.info().length());
                 return;
             }

@@ -13,13 +13,9 @@ public final class Chunker {
         this.scanner = scanner;
     }
 
-    public int maxBytes() {
-        return chunking.maxBytes();
-    }
-
     /**
      * Where the chunk that starts at {@code start} ends. {@code end} must be the end of the data, or more than
-     * {@link #maxBytes} away.
+     * the greatest size away.
      */
     public int cut(byte[] data, int start, int end) {
         if (end - start <= chunking.maxBytes()) {

@@ -104,7 +104,11 @@ final class Database implements Closeable {
     }
 
     List<byte @Nullable []> getAll(List<byte[]> keys) throws IOException {
-        return keys.isEmpty() ? List.of() : whileOpen(() -> db.multiGetAsList(keys));
+        List<byte @Nullable []> values = new ArrayList<>(keys.size());
+        if (!keys.isEmpty()) {
+            whileOpen(() -> values.addAll(db.multiGetAsList(keys)));
+        }
+        return values;
     }
 
     /** Visits the keys that start with {@code prefix}, in order, beginning at {@code start}. */

@@ -24,20 +24,22 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The block index of one machine. A pack's entries go in as one batch with a mark that the pack is indexed, so after a
  * crash the unmarked packs are exactly the ones to read again.
  */
 public final class LocalIndex implements BlockIndex, Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalIndex.class);
     private static final byte[] SOUND = {0};
     private static final byte[] DAMAGED = {1};
 
     private final Database db;
     private final RootTable roots;
     private final Set<Id> damagedPacks = ConcurrentHashMap.newKeySet();
-    private final Map<Address, IndexEntry> recent = new ConcurrentHashMap<>();
-    private final Map<Long, Address> recentFeatures = new ConcurrentHashMap<>();
+    private final RecentBlocks recent = new RecentBlocks();
     private final ReentrantLock adding = new ReentrantLock();
     private Totals totals;
 
@@ -76,7 +78,7 @@ public final class LocalIndex implements BlockIndex, Closeable {
     public List<@Nullable IndexEntry> find(List<Address> addresses) throws IOException {
         // Memory first: an entry leaves it only after it is in the database.
         List<@Nullable IndexEntry> found = new ArrayList<>(addresses.size());
-        addresses.forEach(address -> found.add(recent.get(address)));
+        addresses.forEach(address -> found.add(recent.find(address)));
         List<@Nullable IndexEntry> packed = findPacked(addresses);
         for (int i = 0; i < found.size(); i++) {
             IndexEntry newer = found.get(i);
@@ -99,7 +101,7 @@ public final class LocalIndex implements BlockIndex, Closeable {
     @Override
     public List<@Nullable Address> findSimilar(List<Long> features) throws IOException {
         List<@Nullable Address> found = new ArrayList<>(features.size());
-        features.forEach(feature -> found.add(recentFeatures.get(feature)));
+        features.forEach(feature -> found.add(recent.findSimilar(feature)));
         List<byte @Nullable []> packed =
                 db.getAll(features.stream().map(Keys::feature).toList());
         for (int i = 0; i < found.size(); i++) {
@@ -113,11 +115,16 @@ public final class LocalIndex implements BlockIndex, Closeable {
 
     @Override
     public BaseUse useOf(Address base) throws IOException {
+        return recent.useOf(base).plus(packedUseOf(base));
+    }
+
+    private BaseUse packedUseOf(Address base) throws IOException {
         return Values.baseUse(db.get(Keys.baseUse(base)));
     }
 
     @Override
-    public void markDamaged(Id pack) throws IOException {
+    public void markDamaged(Id pack, String cause) throws IOException {
+        LOG.error("Pack {} is damaged ({}). Storing its data again will heal it.", pack, cause);
         if (damagedPacks.add(pack) && db.get(Keys.pack(pack)) != null) {
             db.write(new Database.Batch().put(Keys.pack(pack), DAMAGED));
             db.flush();
@@ -126,9 +133,7 @@ public final class LocalIndex implements BlockIndex, Closeable {
 
     /** Indexes a block that is synced to an open segment. The entry stays in memory until the block is in a pack. */
     public void addRecent(Place place, BlockInfo info) {
-        recent.merge(
-                info.address(), IndexEntry.of(place, info), (older, newer) -> newer.replaces(older) ? newer : older);
-        info.sketch().forEach(feature -> recentFeatures.put(feature, info.address()));
+        recent.add(place, info);
     }
 
     /** Indexes a synced pack, apart from the blocks that {@code wanted} turns down by ordinal. */
@@ -161,7 +166,7 @@ public final class LocalIndex implements BlockIndex, Closeable {
             totals = sums;
             roots.dropRecent(rootRecords);
             for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
-                dropRecent(new Place(pack, ordinal), blocks.get(ordinal));
+                recent.drop(new Place(pack, ordinal), blocks.get(ordinal));
             }
         } finally {
             adding.unlock();
@@ -173,18 +178,11 @@ public final class LocalIndex implements BlockIndex, Closeable {
         for (IndexEntry entry : added) {
             Address base = entry.base();
             if (base != null) {
-                BaseUse before = uses.containsKey(base) ? uses.get(base) : useOf(base);
-                uses.put(base, new BaseUse(before.deltas() + 1, before.bytes() + entry.storedLength()));
+                BaseUse before = uses.containsKey(base) ? uses.get(base) : packedUseOf(base);
+                uses.put(base, before.plus(entry.storedLength()));
             }
         }
         uses.forEach((base, use) -> batch.put(Keys.baseUse(base), Values.of(use)));
-    }
-
-    private void dropRecent(Place place, BlockInfo packed) {
-        recent.computeIfPresent(
-                packed.address(),
-                (address, entry) -> IndexEntry.of(place, packed).replaces(entry) ? null : entry);
-        packed.sketch().forEach(recentFeatures::remove);
     }
 
     /**
@@ -215,7 +213,7 @@ public final class LocalIndex implements BlockIndex, Closeable {
         adding.lock();
         try {
             Totals sums = totals;
-            for (IndexEntry entry : recent.values()) {
+            for (IndexEntry entry : recent.entries()) {
                 sums = sums.with(entry);
             }
             return sums;

@@ -10,9 +10,9 @@ import io.onefold.core.internal.storage.IndexEntry;
  * @param deltaSavedBytes how much smaller than that their deltas are
  */
 public record Totals(long blocks, long uniqueBytes, long deltaSavedBytes, long packBytes) {
-    static final Totals NONE = new Totals(0, 0, 0, 0);
+    public static final Totals NONE = new Totals(0, 0, 0, 0);
 
-    Totals with(IndexEntry entry) {
+    public Totals with(IndexEntry entry) {
         return plus(entry, 1);
     }
 
@@ -20,7 +20,7 @@ public record Totals(long blocks, long uniqueBytes, long deltaSavedBytes, long p
         return plus(entry, -1);
     }
 
-    Totals withPack(long bytes) {
+    public Totals withPack(long bytes) {
         return new Totals(blocks, uniqueBytes, deltaSavedBytes, packBytes + bytes);
     }
 

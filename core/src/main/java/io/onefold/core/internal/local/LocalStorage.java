@@ -16,6 +16,7 @@ import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.segment.Sealer;
 import io.onefold.core.internal.segment.SegmentLog;
 import io.onefold.core.internal.storage.BlockIndex;
+import io.onefold.core.internal.storage.Figures;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.core.internal.storage.PackWriter;
 import io.onefold.core.internal.storage.Packs;
@@ -142,10 +143,9 @@ public final class LocalStorage implements Storage, Packs, Roots {
     public StoreStats stats() {
         Totals totals = index.totals();
         long storedBytes = totals.packBytes() + sealer.unsealedBytes() + index.sizeBytes();
-        return new Stats(totals.blocks(), totals.uniqueBytes(), storedBytes, device.freeBytes());
+        return new Figures(
+                totals.blocks(), totals.uniqueBytes(), totals.deltaSavedBytes(), storedBytes, device.freeBytes());
     }
-
-    private record Stats(long blocks, long uniqueBytes, long storedBytes, long freeBytes) implements StoreStats {}
 
     @Override
     public void close() throws IOException {

@@ -3,10 +3,26 @@ package io.onefold.core.internal.pack;
 import io.onefold.core.internal.compress.Codec;
 import io.onefold.core.internal.scan.Scanner;
 import io.onefold.core.internal.work.BufferPool;
+import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.core.internal.work.Workers;
 
 /** What all of a store's pack encoders share. */
-public record PackTools(Codec codec, Scanner scanner, Workers workers, BufferPool frameBuffers) {
+public record PackTools(Codec codec, Scanner scanner, Workers workers, BufferPool frameBuffers)
+        implements AutoCloseable {
     /** Room for a frame that is nearly full and one more chunk. */
-    public static final int FRAME_BUFFER_BYTES = PackEncoder.BULK_FRAME_BYTES + (96 << 10);
+    private static final int FRAME_BUFFER_BYTES = PackEncoder.BULK_FRAME_BYTES + (96 << 10);
+
+    public PackTools(MemoryPlan memory) {
+        this(
+                new Codec(),
+                Scanner.fastest(),
+                new Workers(),
+                new BufferPool(FRAME_BUFFER_BYTES, memory.frameBufferBytes()));
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+        codec.close();
+    }
 }

@@ -15,14 +15,22 @@ public interface BlockIndex {
     /** For each feature of a sketch, the latest whole block that has it, or null. */
     List<@Nullable Address> findSimilar(List<Long> features) throws IOException;
 
-    /** How much has been stored as deltas against {@code base}. It may lag behind the latest writes. */
+    /** How much has been stored as deltas against {@code base}.  */
     BaseUse useOf(Address base) throws IOException;
 
     /** Notes that a pack gave wrong bytes. From now on its entries say so, and new copies of its blocks replace them. */
-    void markDamaged(Id pack) throws IOException;
+    void markDamaged(Id pack, String cause) throws IOException;
 
     /** The number of deltas against one base, and their total size. */
     record BaseUse(long deltas, long bytes) {
         public static final BaseUse NONE = new BaseUse(0, 0);
+
+        public BaseUse plus(int deltaBytes) {
+            return plus(new BaseUse(1, deltaBytes));
+        }
+
+        public BaseUse plus(BaseUse other) {
+            return new BaseUse(deltas + other.deltas, bytes + other.bytes);
+        }
     }
 }
