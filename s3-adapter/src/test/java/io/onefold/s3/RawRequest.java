@@ -107,6 +107,11 @@ final class RawRequest {
         return head() + body;
     }
 
+    /** Like {@link #whole}, with no Content-Length. */
+    String inHttpChunks() {
+        return without("content-length").header("transfer-encoding", "chunked").head() + httpChunked(body);
+    }
+
     String signedChunk(String data) {
         sign("-PAYLOAD", signature + "\n" + sha256("") + "\n" + sha256(data));
         return Integer.toHexString(data.length()) + ";chunk-signature=" + signature + "\r\n"

@@ -32,6 +32,10 @@ abstract class ServerTestBase {
         server.close();
     }
 
+    byte[] get(String key) {
+        return s3.getObjectAsBytes(r -> r.bucket(bucket).key(key)).asByteArray();
+    }
+
     RawRequest raw(String method, String afterBucket) {
         return new RawRequest(method, "/" + bucket + afterBucket);
     }

@@ -11,9 +11,11 @@ import io.onefold.objects.OpenObject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.SplittableRandom;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -24,25 +26,39 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** The real server on a real store, on loopback, for one test class. */
 final class TestServer implements AutoCloseable {
     static final String ACCESS_KEY = "test-access";
     static final String SECRET_KEY = "test/secret+key";
-    static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
+    static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     static final StaticCredentialsProvider KEYS =
             StaticCredentialsProvider.create(AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY));
 
     final ObjectStore objects;
     final S3Server server;
     final S3Client s3;
-    private final Onefold store;
+    final Onefold store;
     private int buckets;
 
+    interface Starter {
+        S3Server start(ObjectStore objects) throws IOException;
+    }
+
     TestServer(Path directory) throws IOException {
-        store = Onefold.builder(directory).open();
+        this(directory, objects -> builder(objects).start());
+    }
+
+    TestServer(Path directory, Starter starter) throws IOException {
+        this(Onefold.builder(directory).open(), starter);
+    }
+
+    /** Takes over {@code store}. */
+    TestServer(Onefold store, Starter starter) throws IOException {
+        this.store = store;
         objects = ObjectStore.open(store);
-        server = builder(objects).start();
+        server = starter.start(objects);
         s3 = client().build();
     }
 
@@ -50,13 +66,13 @@ final class TestServer implements AutoCloseable {
         return S3Server.builder(objects).listen(ANY_PORT).credentials(ACCESS_KEY, SECRET_KEY);
     }
 
-    URI endpoint(String scheme) {
-        return URI.create(scheme + "://127.0.0.1:" + server.address().getPort());
+    URI endpoint() {
+        return URI.create("http://127.0.0.1:" + server.address().getPort());
     }
 
     S3ClientBuilder client() {
         return S3Client.builder()
-                .endpointOverride(endpoint("http"))
+                .endpointOverride(endpoint())
                 .forcePathStyle(true)
                 .region(Region.US_EAST_1)
                 .credentialsProvider(KEYS)
@@ -99,6 +115,16 @@ final class TestServer implements AutoCloseable {
         byte[] bytes = new byte[length];
         new SplittableRandom(seed).nextBytes(bytes);
         return bytes;
+    }
+
+    /** Like {@link #randomBytes}, with one character for each byte. */
+    static String randomText(long seed, int length) {
+        return new String(randomBytes(seed, length), ISO_8859_1);
+    }
+
+    /** The ETag that S3 gives a plain object with these bytes. */
+    static String etagOf(byte[] bytes) {
+        return '"' + HexFormat.of().formatHex(Md5Utils.computeMD5Hash(bytes)) + '"';
     }
 
     /** Checks that an SDK call fails with this status and code, such as "404 NoSuchKey". */

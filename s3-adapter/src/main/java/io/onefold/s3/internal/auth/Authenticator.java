@@ -81,7 +81,7 @@ public final class Authenticator {
             // Only now, so that a stranger cannot fill the cache.
             signingKeys.put(keyName, signingKey);
         }
-        if (request.header("x-amz-security-token") instanceof String token && !token.isEmpty()) {
+        if (!request.headers().getOrDefault("x-amz-security-token", "").isEmpty()) {
             throw ErrorCode.INVALID_TOKEN.error("The server issues no session tokens. Unset AWS_SESSION_TOKEN.");
         }
         return new Caller.Signed(credential.accessKey(), chain);

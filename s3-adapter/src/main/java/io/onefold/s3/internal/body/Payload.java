@@ -39,7 +39,8 @@ public final class Payload extends InputStream {
      */
     public Payload(S3Request request, Caller caller, InputStream body, long bodyBytes) throws S3Error {
         promisedHash = request.headers().getOrDefault("x-amz-content-sha256", UNSIGNED);
-        trailerName = request.header("x-amz-trailer") instanceof String name ? name.toLowerCase(Locale.ROOT) : null;
+        String trailer = request.header("x-amz-trailer");
+        trailerName = trailer == null ? null : trailer.toLowerCase(Locale.ROOT);
         source = switch (promisedHash) {
             case SIGNED_CHUNKS, SIGNED_CHUNKS_WITH_TRAILER -> new AwsChunkedInput(body, chainOf(caller), trailerName);
             case UNSIGNED_CHUNKS_WITH_TRAILER -> new AwsChunkedInput(body, null, trailerName);

@@ -8,17 +8,22 @@ import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
 import io.onefold.s3.internal.wire.XmlWriter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** An authenticated request on its way to an answer. Closing it gives back the memory that it reserved. */
 final class Call implements AutoCloseable {
-    /** The largest XML body: enough for 10,000 parts with checksums, or 1,000 keys. */
-    static final int MAX_XML_BYTES = 4 << 20;
+    /** The largest XML body: enough for 10,000 parts with checksums, or 1,000 keys with every byte escaped. */
+    private static final int MAX_XML_BYTES = 8 << 20;
+
+    private static final int SMALL_XML_BYTES = 32 << 10;
 
     /** The heap that a byte of XML needs as bytes, text and elements. */
-    private static final int XML_EXPANSION = 12;
+    private static final long XML_EXPANSION = 12;
 
     private final S3Request request;
     private final Caller caller;
@@ -72,14 +77,26 @@ final class Call implements AutoCloseable {
 
     /** Reads a payload that is a document, having reserved the memory to parse it. */
     byte[] document(Payload payload) throws IOException {
-        if (payload.sizeBytes() <= MAX_XML_BYTES) {
-            reserveMemory(XML_EXPANSION * (payload.sizeBytes() < 0 ? MAX_XML_BYTES : payload.sizeBytes()));
-            byte[] document = payload.readNBytes(MAX_XML_BYTES + 1);
+        InputStream source = payload;
+        long sizeBytes = payload.sizeBytes();
+        if (sizeBytes < 0) {
+            // Room for the largest document is much of a small heap, and most that do not state their size are small.
+            reserveMemory(XML_EXPANSION * SMALL_XML_BYTES);
+            byte[] start = payload.readNBytes(SMALL_XML_BYTES);
+            if (start.length < SMALL_XML_BYTES) {
+                return start;
+            }
+            source = new SequenceInputStream(new ByteArrayInputStream(start), payload);
+            sizeBytes = MAX_XML_BYTES;
+        }
+        if (sizeBytes <= MAX_XML_BYTES) {
+            reserveMemory(XML_EXPANSION * sizeBytes);
+            byte[] document = source.readNBytes(MAX_XML_BYTES + 1);
             if (document.length <= MAX_XML_BYTES) {
                 return document;
             }
         }
-        throw ErrorCode.MAX_MESSAGE_LENGTH_EXCEEDED.error("The request's XML is larger than 4 MiB.");
+        throw ErrorCode.MAX_MESSAGE_LENGTH_EXCEEDED.error("The request's XML is larger than 8 MiB.");
     }
 
     /** See {@link Admission#forTransfer}. A reservation replaces the last, so no call waits while it holds one. */

@@ -21,8 +21,9 @@ final class Conditions {
      */
     static boolean checkRead(S3Request request, String prefix, ObjectInfo object) throws S3Error {
         Instant modified = Dates.shown(object.lastModified());
-        if (request.header(prefix + "if-match") instanceof String etags) {
-            if (!Etags.matches(etags, object.etag())) {
+        String match = request.header(prefix + "if-match");
+        if (match != null) {
+            if (!Etags.matches(match, object.etag())) {
                 throw failed(prefix + "If-Match");
             }
         } else if (date(request, prefix + "if-unmodified-since")
@@ -30,8 +31,9 @@ final class Conditions {
                 .isPresent()) {
             throw failed(prefix + "If-Unmodified-Since");
         }
-        if (request.header(prefix + "if-none-match") instanceof String etags) {
-            return !Etags.matchesWeakly(etags, object.etag());
+        String noneMatch = request.header(prefix + "if-none-match");
+        if (noneMatch != null) {
+            return !Etags.matchesWeakly(noneMatch, object.etag());
         }
         return date(request, prefix + "if-modified-since")
                 .map(modified::isAfter)

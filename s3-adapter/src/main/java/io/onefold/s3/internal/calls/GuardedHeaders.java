@@ -44,7 +44,8 @@ final class GuardedHeaders {
         if (!name.startsWith("x-amz-")) {
             return ON_WRITES.contains(name) && !method.equals("GET") && !method.equals("HEAD");
         }
-        if (NAMES.get(name) instanceof Set<String> harmless) {
+        Set<String> harmless = NAMES.get(name);
+        if (harmless != null) {
             return !harmless.contains(value.toLowerCase(Locale.ROOT));
         }
         if (name.startsWith(CHECKSUM_PREFIX)) {

@@ -82,7 +82,8 @@ final class MetadataHeaders {
     /** The headers that a 304 must repeat. */
     static void writeCaching(Response response, ObjectMetadata metadata) {
         for (ContentHeader header : List.of(ContentHeader.CACHE_CONTROL, ContentHeader.EXPIRES)) {
-            if (metadata.headers().get(header) instanceof String value) {
+            String value = metadata.headers().get(header);
+            if (value != null) {
                 response.header(header.httpName(), HeaderText.toRaw(value));
             }
         }

@@ -10,11 +10,12 @@ import io.onefold.s3.internal.http.Response;
 import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Request;
+import io.onefold.s3.internal.wire.XmlWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** GetObject and HeadObject, which differ only in whether the body is sent. */
+/** The calls that read an object. GetObject and HeadObject differ only in whether the body is sent. */
 final class Reads {
 
     /** The bytes to send, which are all of them if there is no range, and their checksum if one is known. */
@@ -48,6 +49,12 @@ final class Reads {
                 call.send(response, range.length(), body);
             }
         }
+    }
+
+    /** No object has tags, but the AWS CLI asks for them before it copies one in parts. */
+    void tags(Call call) throws IOException {
+        store.head(call.bucket(), call.key());
+        call.send(XmlWriter.document("Tagging").start("TagSet"));
     }
 
     private static Selection select(Call call, OpenObject object) throws IOException {

@@ -46,6 +46,7 @@ final class Routes {
         add("CopyObject", "PUT", OBJECT, "x-amz-copy-source", writes::copy, SOURCE + " " + WRITE);
         add("PutObject", "PUT", OBJECT, "", writes::put, WRITE);
         add("ListParts", "GET", OBJECT, "uploadId", unfinished::parts, "max-parts part-number-marker");
+        add("GetObjectTagging", "GET", OBJECT, "tagging", reads::tags, "versionId");
         add("GetObject", "GET", OBJECT, "", reads::get, READ);
         add("HeadObject", "HEAD", OBJECT, "", reads::get, READ);
         add("CreateMultipartUpload", "POST", OBJECT, "uploads", uploads::create, "");

@@ -82,9 +82,8 @@ final class Uploads {
         int number = partNumber(call);
         try (OpenObject source = CopySource.of(call.request()).open(store, call)) {
             long sizeBytes = source.info().sizeBytes();
-            ByteRange range = call.request().header("x-amz-copy-source-range") instanceof String header
-                    ? ByteRange.ofCopy(header, sizeBytes)
-                    : new ByteRange(0, sizeBytes);
+            String header = call.request().header("x-amz-copy-source-range");
+            ByteRange range = header != null ? ByteRange.ofCopy(header, sizeBytes) : new ByteRange(0, sizeBytes);
             PartInfo part = store.copyPart(
                     source, range.offset(), range.length(), call.bucket(), call.key(), uploadId(call), number);
             call.send(Descriptions.part(XmlWriter.document("CopyPartResult"), part));
@@ -115,7 +114,8 @@ final class Uploads {
     private static WriteOptions completionOptions(S3Request request) throws S3Error {
         WriteOptions options =
                 withChecksumType(request, WriteOptions.defaults().withPrecondition(Conditions.forWrite(request)));
-        if (request.header(OBJECT_SIZE) instanceof String size) {
+        String size = request.header(OBJECT_SIZE);
+        if (size != null) {
             options = options.withExpectedSize(Numbers.argument(OBJECT_SIZE, size, 0, Long.MAX_VALUE));
         }
         ChecksumAlgorithm algorithm = ChecksumNames.sentWith(request).orElse(null);

@@ -81,6 +81,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         inbox.stop();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a connection that fails to close.
     void abort() {
         channel.close();
     }

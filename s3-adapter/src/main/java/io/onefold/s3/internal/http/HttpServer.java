@@ -110,6 +110,7 @@ public final class HttpServer {
         stopLoops();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a connection that fails to close.
     private void accept(SocketChannel channel) {
         channel.pipeline().addLast(new HttpResponseEncoder());
         if (count(channel, openConnections, maxConnections)) {

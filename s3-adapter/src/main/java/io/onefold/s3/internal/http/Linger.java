@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
  * Ends a connection whose client may still be sending. Closing with input unread resets the connection, which can
  * destroy a response that the client has yet to read. So input is dropped until the client closes or time is up.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a connection that fails to close.
 final class Linger extends ChannelInboundHandlerAdapter {
 
     private Linger() {}

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelPromise;
 import io.netty.util.ReferenceCountUtil;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -41,7 +42,9 @@ final class Outbox {
         } finally {
             lock.unlock();
         }
-        channel.writeAndFlush(message, channel.newPromise().addListener(onWritten));
+        // Added first, since a listener that is added late runs through the event loop's queue.
+        ChannelPromise promise = channel.newPromise().addListener(onWritten);
+        ChannelFuture unused = channel.writeAndFlush(message, promise);
     }
 
     /** Waits until the socket has taken everything. */

@@ -13,6 +13,7 @@ final class Patience {
     private final AtomicInteger ticksWaited = new AtomicInteger();
     private volatile boolean waiting;
 
+    @SuppressWarnings("WaitNotInLoop") // Each caller has the loop, around its own condition.
     void await(Condition condition) {
         waiting = true;
         condition.awaitUninterruptibly();

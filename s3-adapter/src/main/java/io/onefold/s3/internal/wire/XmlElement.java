@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -16,6 +17,9 @@ public final class XmlElement {
 
     /** Enough for 10,000 parts, each with a number, an ETag, a size and checksums. */
     private static final int MAX_ELEMENTS = 80_000;
+
+    /** The JDK's parser scans a DTD before it reports one, and some faults there make it throw unchecked exceptions. */
+    private static final Pattern UP_TO_DTD = Pattern.compile("(?s)(?:[^<]++|<\\?.*?\\?>|<!--.*?-->)*+<!DOCTYPE");
 
     private final String name;
     private final List<XmlElement> children = new ArrayList<>(0);
@@ -36,9 +40,12 @@ public final class XmlElement {
         factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
         // Given bytes, the JDK's parser prints to standard error when they are not UTF-8.
         String text = Utf8.decode(document).orElseThrow(() -> malformed("it is not UTF-8"));
+        if (UP_TO_DTD.matcher(text).lookingAt()) {
+            throw malformed("it has a DTD");
+        }
         try {
-            XmlElement element = read(factory.createXMLStreamReader(
-                    new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text)));
+            String fromFirstTag = (text.startsWith("\uFEFF") ? text.substring(1) : text).stripLeading();
+            XmlElement element = read(factory.createXMLStreamReader(new StringReader(fromFirstTag)));
             if (!element.name.equals(root)) {
                 throw malformed("its root must be " + root);
             }
@@ -102,6 +109,9 @@ public final class XmlElement {
         List<XmlElement> found = children(childName);
         if (found.size() > 1) {
             throw malformed(name + " has more than one " + childName);
+        }
+        if (found.size() == 1 && !found.getFirst().children.isEmpty()) {
+            throw malformed(childName + " must hold only text");
         }
         return found.stream().findFirst().map(XmlElement::text);
     }
