@@ -3,6 +3,7 @@ package io.onefold.server;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Onefold;
+import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.StoreLockedException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.S3Server;
@@ -26,6 +27,7 @@ public final class NodeBuilder {
     private InetSocketAddress s3Address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000);
     private InetSocketAddress adminAddress = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9001);
     private @Nullable Credentials credentials;
+    private boolean deltas = true;
 
     NodeBuilder(Path directory) {
         this.directory = requireNonNull(directory);
@@ -52,6 +54,12 @@ public final class NodeBuilder {
         return this;
     }
 
+    /** As {@link OnefoldBuilder#deltas}, for all that is written through this node. */
+    public NodeBuilder deltas(boolean enabled) {
+        this.deltas = enabled;
+        return this;
+    }
+
     /**
      * Opens the store and starts both listeners. If this throws, nothing is left open.
      *
@@ -61,7 +69,7 @@ public final class NodeBuilder {
     public Node start() throws IOException {
         Metrics metrics = new Metrics();
         EmbeddedStorage storage =
-                EmbeddedStorage.open(Onefold.builder(directory).metrics(metrics.registry()));
+                EmbeddedStorage.open(Onefold.builder(directory).deltas(deltas).metrics(metrics.registry()));
         S3Server s3 = null;
         AdminServer admin = null;
         try {

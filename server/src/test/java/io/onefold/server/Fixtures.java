@@ -35,6 +35,15 @@ public final class Fixtures {
         return bytes;
     }
 
+    /** A copy with a changed byte in every block, so that deltas can save what duplicates cannot. */
+    public static byte[] slightlyChanged(byte[] bytes) {
+        byte[] changed = bytes.clone();
+        for (int at = 0; at < changed.length; at += 16 << 10) {
+            changed[at]++;
+        }
+        return changed;
+    }
+
     /** Gives {@code bytes} and then throws {@code failure}. */
     public static InputStream failingAfter(byte[] bytes, IOException failure) {
         return new SequenceInputStream(

@@ -7,13 +7,14 @@ import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.onefold.server.internal.storage.Savings;
 import io.onefold.server.internal.storage.Usage;
 import java.util.function.ToLongFunction;
 
 /** A node's meters, in Prometheus's text format. They need no token, so none of them names a bucket or key. */
 public final class Metrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0, 0);
+    private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0, 0, new Savings(0, 0, 0));
 
     public Metrics() {
         new JvmMemoryMetrics().bindTo(registry);
@@ -22,7 +23,14 @@ public final class Metrics {
         gauge("buckets", "The number of buckets", Usage::buckets);
         gauge("objects", "The number of objects", Usage::objects);
         gauge("given.bytes", "The sum of the objects' sizes", Usage::givenBytes);
-        gauge("unique.bytes", "The size of the data after deduplication, before compression", Usage::uniqueBytes);
+        gauge(
+                "unique.bytes",
+                "The size of the data after deduplication, before deltas and compression",
+                Usage::uniqueBytes);
+        gauge(
+                "delta.saved.bytes",
+                "What deltas save",
+                figures -> figures.saved().deltaBytes());
         gauge("stored.bytes", "The size of the store's files", Usage::storedBytes);
         gauge("free.bytes", "The room left on the store's disk", Usage::freeBytes);
     }

@@ -29,7 +29,8 @@ public final class Cli {
             GetCommand.class,
             LsCommand.class,
             RmCommand.class,
-            StatsCommand.class);
+            StatsCommand.class,
+            EstimateCommand.class);
 
     private final Terminal terminal;
     private final Runnable beforeCommand;

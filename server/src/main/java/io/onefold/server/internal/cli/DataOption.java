@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.NoSuchStoreException;
 import io.onefold.core.Onefold;
+import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.StoreLockedException;
 import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.storage.EmbeddedStorage;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Option;
 
 /** The {@code --data} option, and the way from it to a store. */
 final class DataOption {
+    static final Path DEFAULT_FOLDER = Path.of("onefold-data");
+
     @Option(names = "--data", paramLabel = "DIR", description = "The store's folder (default: ./onefold-data).")
     private List<String> folders = new ArrayList<>();
 
@@ -24,7 +27,7 @@ final class DataOption {
         if (folders.size() > 1) {
             throw new UsageException("a store has one folder in this version; give --data once");
         }
-        return folders.isEmpty() ? Path.of("onefold-data") : Arguments.path(folders.getFirst(), "--data");
+        return folders.isEmpty() ? DEFAULT_FOLDER : Arguments.path(folders.getFirst(), "--data");
     }
 
     /** Opens a store that exists, or connects to the server that holds it. */
@@ -33,17 +36,17 @@ final class DataOption {
             throw new NoSuchStoreException(
                     "there is no store at " + folder() + "; name one with --data, or make one with put or serve");
         }
-        return open(false);
+        return open(Onefold.builder(folder()).createIfMissing(false));
     }
 
-    Storage openOrCreate() throws IOException {
-        return open(true);
+    Storage openOrCreate(boolean deltas) throws IOException {
+        return open(Onefold.builder(folder()).deltas(deltas));
     }
 
     /** The store's lock, which ends with its holder, decides whether there is a server. A file would outlive it. */
-    private Storage open(boolean create) throws IOException {
+    private Storage open(OnefoldBuilder builder) throws IOException {
         try {
-            return EmbeddedStorage.open(Onefold.builder(folder()).createIfMissing(create));
+            return EmbeddedStorage.open(builder);
         } catch (StoreLockedException locked) {
             return RemoteStorage.connect(folder()).orElseThrow(() -> locked);
         }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /** Shows how far a transfer is, on a terminal only. */
 final class Progress implements AutoCloseable {
@@ -15,6 +16,7 @@ final class Progress implements AutoCloseable {
     private final Terminal terminal;
     private final String verb;
     private final Tally tally;
+    private final LongSupplier movedBytes;
     private final long totalBytes;
     private final long startNanos = System.nanoTime();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
@@ -22,9 +24,14 @@ final class Progress implements AutoCloseable {
 
     /** {@code totalBytes} is 0 when it is not known. */
     Progress(Terminal terminal, String verb, Tally tally, long totalBytes) {
+        this(terminal, verb, tally, tally::movedBytes, totalBytes);
+    }
+
+    Progress(Terminal terminal, String verb, Tally tally, LongSupplier movedBytes, long totalBytes) {
         this.terminal = terminal;
         this.verb = verb;
         this.tally = tally;
+        this.movedBytes = movedBytes;
         this.totalBytes = totalBytes;
         if (terminal.interactive()) {
             show();
@@ -35,7 +42,7 @@ final class Progress implements AutoCloseable {
 
     private void show() {
         double seconds = Math.max(System.nanoTime() - startNanos, 1) / 1e9;
-        terminal.showStatus(verb + " " + line(tally.totals().objects(), tally.movedBytes(), totalBytes, seconds));
+        terminal.showStatus(verb + " " + line(tally.totals().objects(), movedBytes.getAsLong(), totalBytes, seconds));
     }
 
     static String line(long objects, long movedBytes, long totalBytes, double seconds) {
@@ -71,8 +78,11 @@ final class Progress implements AutoCloseable {
                 terminal,
                 totals,
                 verb + " " + Text.count(totals.objects(), "object") + ", " + Text.size(totals.bytes())
-                        + (totals.skipped() > 0 ? "; " + totals.skipped() + " skipped" : "")
-                        + (totals.failed() > 0 ? "; " + totals.failed() + " FAILED" : ""));
+                        + leftOut(totals.skipped(), totals.failed()));
         return totals.failed() > 0 ? Cli.FAILURE : Cli.SUCCESS;
+    }
+
+    static String leftOut(long skipped, long failed) {
+        return (skipped > 0 ? "; " + skipped + " skipped" : "") + (failed > 0 ? "; " + failed + " FAILED" : "");
     }
 }

@@ -1,5 +1,6 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.transfer.FolderUpload;
 import io.onefold.server.internal.transfer.Tally;
@@ -40,6 +41,9 @@ final class PutCommand implements Subcommand {
 
     @Mixin
     private DataOption data = new DataOption();
+
+    @Mixin
+    private DeltasOption deltas = new DeltasOption();
 
     @Mixin
     private JsonOption json = new JsonOption();
@@ -89,8 +93,11 @@ final class PutCommand implements Subcommand {
 
     private int put(Terminal terminal, long totalBytes, Upload upload) throws IOException {
         Tally tally = new Tally(terminal::say);
-        try (Storage storage = data.openOrCreate();
+        try (Storage storage = data.openOrCreate(deltas.enabled());
                 Progress progress = new Progress(terminal, "storing", tally, totalBytes)) {
+            if (!deltas.enabled() && storage instanceof RemoteStorage) {
+                terminal.say("--no-deltas is ignored: a server holds this store, and its own setting holds");
+            }
             storage.ensureBucket(destination.bucket());
             upload.with(new Uploader(storage, destination.bucket(), tally), tally);
         }

@@ -44,13 +44,16 @@ final class ServeCommand implements Subcommand {
     private @Nullable InetSocketAddress adminListen;
 
     @Mixin
+    private DeltasOption deltas = new DeltasOption();
+
+    @Mixin
     private JsonOption json = new JsonOption();
 
     record Ready(URI s3, URI admin) {}
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        NodeBuilder builder = Node.builder(data.folder());
+        NodeBuilder builder = Node.builder(data.folder()).deltas(deltas.enabled());
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
         setCredentials(terminal, builder);

@@ -5,7 +5,6 @@ import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.Usage;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -16,7 +15,7 @@ import picocli.CommandLine.Parameters;
         name = "stats",
         abbreviateSynopsis = true,
         sortOptions = false,
-        header = "Show how many bytes were given, are unique and are stored.",
+        header = "Show the bytes given and stored, and what saved the rest.",
         description = "%nBuckets share their data, so only the whole store has unique and stored bytes.%n",
         footer = {"%nExamples:", "  onefold stats", "  onefold stats --json backups"})
 final class StatsCommand implements Subcommand {
@@ -56,7 +55,7 @@ final class StatsCommand implements Subcommand {
                         String.join(
                                 "\n",
                                 Text.printable(location.toString()),
-                                row("given", part.givenBytes(), "in " + Text.count(part.objects(), "object")),
+                                SizeTable.row("given", part.givenBytes(), "in " + Text.count(part.objects(), "object")),
                                 "",
                                 "the whole store, whose buckets share their data",
                                 describe(store)));
@@ -89,24 +88,8 @@ final class StatsCommand implements Subcommand {
     }
 
     private static String describe(Usage store) {
-        return String.join(
-                "\n",
-                row(
-                        "given",
-                        store.givenBytes(),
-                        "in " + Text.count(store.objects(), "object") + " and "
-                                + Text.count(store.buckets(), "bucket")),
-                row("unique", store.uniqueBytes(), "after deduplication"),
-                row("stored", store.storedBytes(), "on disk, compressed" + saving(store)),
-                row("free", store.freeBytes(), "on the store's disk"));
-    }
-
-    private static String saving(Usage store) {
-        double ratio = (double) store.givenBytes() / Math.max(store.storedBytes(), 1);
-        return ratio < 1.05 ? "" : String.format(Locale.ROOT, ": %.1f times smaller than given", ratio);
-    }
-
-    private static String row(String label, long bytes, String note) {
-        return String.format(Locale.ROOT, "%-7s %10s  %s", label, Text.size(bytes), note);
+        String given = "in " + Text.count(store.objects(), "object") + " and " + Text.count(store.buckets(), "bucket");
+        return SizeTable.of(store.givenBytes(), given, store.saved(), "on disk") + "\n"
+                + SizeTable.row("free", store.freeBytes(), "on the store's disk");
     }
 }

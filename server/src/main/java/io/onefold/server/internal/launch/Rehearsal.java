@@ -28,6 +28,7 @@ public final class Rehearsal {
                 source.resolve("large"),
                 IntStream.range(0, 400_000).mapToObj(Integer::toString).collect(Collectors.joining(" ")));
 
+        run("estimate", source.toString());
         runCommands(scratch);
         InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         try (Node node = Node.builder(scratch.resolve("store"))
@@ -39,20 +40,23 @@ public final class Rehearsal {
     }
 
     private static void runCommands(Path scratch) {
-        run(scratch, "put", scratch.resolve("source").toString(), "bucket/folder/");
-        run(scratch, "get", "bucket/folder/", scratch.resolve("target").toString());
-        run(scratch, "ls", "bucket");
-        run(scratch, "ls", "--json");
-        run(scratch, "stats");
-        run(scratch, "stats", "--json");
-        run(scratch, "rm", "--recursive", "bucket");
+        runOnStore(scratch, "put", scratch.resolve("source").toString(), "bucket/folder/");
+        runOnStore(scratch, "get", "bucket/folder/", scratch.resolve("target").toString());
+        runOnStore(scratch, "ls", "bucket");
+        runOnStore(scratch, "ls", "--json");
+        runOnStore(scratch, "stats");
+        runOnStore(scratch, "stats", "--json");
+        runOnStore(scratch, "rm", "--recursive", "bucket");
     }
 
-    private static void run(Path scratch, String... args) {
+    private static void runOnStore(Path scratch, String... args) {
+        run(Stream.concat(Stream.of(args), Stream.of("--data=" + scratch.resolve("store")))
+                .toArray(String[]::new));
+    }
+
+    private static void run(String... args) {
         Terminal terminal =
                 new Terminal(InputStream.nullInputStream(), System.out, System.err, Map.of(), true, new StopSignal());
-        String[] withStore = Stream.concat(Stream.of(args), Stream.of("--data=" + scratch.resolve("store")))
-                .toArray(String[]::new);
-        new Cli(terminal, () -> {}).run(withStore);
+        new Cli(terminal, () -> {}).run(args);
     }
 }

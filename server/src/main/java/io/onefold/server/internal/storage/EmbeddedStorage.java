@@ -131,7 +131,8 @@ public final class EmbeddedStorage implements Storage {
                 stats.uniqueBytes(),
                 stats.storedBytes(),
                 stats.blocks(),
-                stats.freeBytes());
+                stats.freeBytes(),
+                Savings.of(givenBytes.sum(), stats));
     }
 
     @Override

@@ -103,7 +103,7 @@ public final class FolderRestore {
                 FileMetadata.parse(marker.metadata()).applyTo(path);
             }
         }
-        tally.done(marker);
+        tally.done(marker.sizeBytes());
     }
 
     /** Of the keys "a" and "a/b", the first always gets the name, however the lanes are scheduled. */

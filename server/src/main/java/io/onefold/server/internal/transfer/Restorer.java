@@ -34,7 +34,7 @@ public final class Restorer {
 
     public void toStream(Download download, OutputStream sink) throws IOException {
         copy(download, sink);
-        tally.done(download.object());
+        tally.done(download.object().sizeBytes());
     }
 
     /** Replaces {@code file} with the whole object, or leaves it as it was. A link there is replaced, not followed. */
@@ -65,7 +65,7 @@ public final class Restorer {
                 tally.warn(file + " is whole, but its time and mode could not be set");
             }
         });
-        tally.done(download.object());
+        tally.done(download.object().sizeBytes());
     }
 
     /** Like {@link #toFile}, but an object that was a symbolic link becomes one again. */
@@ -79,7 +79,7 @@ public final class Restorer {
             throw new OnefoldException("its mode says that it is a symbolic link, but its content is no path");
         }
         drafts.replace(file, draft -> Files.createSymbolicLink(draft, Path.of(target)), draft -> {});
-        tally.done(download.object());
+        tally.done(download.object().sizeBytes());
     }
 
     private void copy(Download download, OutputStream sink) throws IOException {

@@ -1,6 +1,5 @@
 package io.onefold.server.internal.transfer;
 
-import io.onefold.server.internal.storage.ObjectSummary;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
@@ -38,9 +37,9 @@ public final class Tally {
         movedBytes.add(bytes);
     }
 
-    void done(ObjectSummary object) {
+    void done(long sizeBytes) {
         objects.increment();
-        objectBytes.add(object.sizeBytes());
+        objectBytes.add(sizeBytes);
     }
 
     void warn(String message) {

@@ -77,7 +77,7 @@ public final class Uploader {
                     }
                 };
         ObjectSummary stored = storage.put(bucket, key, counted, metadata);
-        tally.done(stored);
+        tally.done(stored.sizeBytes());
         return stored;
     }
 }

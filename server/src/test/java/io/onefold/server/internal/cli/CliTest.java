@@ -17,7 +17,7 @@ class CliTest {
     private final Run.Shell shell = new Run.Shell();
 
     @ParameterizedTest
-    @ValueSource(strings = {"serve", "put", "get", "ls", "rm", "stats"})
+    @ValueSource(strings = {"serve", "put", "get", "ls", "rm", "stats", "estimate"})
     void everyCommandHasHelpWithAnExample(String command) {
         assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");
         assertThat(shell.run(command, "--help").succeeds().out())

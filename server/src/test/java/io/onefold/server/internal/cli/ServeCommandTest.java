@@ -9,6 +9,7 @@ import io.onefold.server.Node;
 import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.node.Credentials;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PipedInputStream;
@@ -18,6 +19,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
@@ -55,6 +57,28 @@ class ServeCommandTest {
                 .contains(store.resolve("credentials").toString())
                 .doesNotContain(secretKey);
         Onefold.builder(store).open().close();
+    }
+
+    @Test
+    void noDeltasHoldsForAllThatIsWrittenThroughIt() throws Exception {
+        PipedInputStream printed = new PipedInputStream();
+        shell.out = new PipedOutputStream(printed);
+        CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> shell.run(
+                "serve", "--no-deltas", "--data", store, "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0"));
+        assertThat(new BufferedReader(new InputStreamReader(printed, UTF_8)).readLine())
+                .startsWith("onefold ready");
+
+        Run.Shell client = new Run.Shell();
+        byte[] first = Fixtures.randomBytes(1, 2 << 20);
+        for (byte[] content : List.of(first, Fixtures.slightlyChanged(first))) {
+            client.in = new ByteArrayInputStream(content);
+            client.run("put", "-", "bucket/key", "--data", store).succeeds();
+        }
+        Run stats = client.run("stats", "--json", "--data", store);
+        shell.stop.raise();
+        run.get().succeeds();
+
+        assertThat(stats.succeeds().json().get("storedBytes").asInt()).isGreaterThan(2 * first.length);
     }
 
     @Test
