@@ -1,0 +1,52 @@
+package io.onefold.it;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A folder in which Onefold's commands run, on the store that they use by default. */
+record Site(Path folder) {
+    static final String ACCESS_KEY = "integration";
+    static final String SECRET_KEY = "integration-secret";
+
+    private static final List<String> MAIN = List.of(
+            "--add-modules=jdk.incubator.vector",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-cp",
+            System.getProperty("java.class.path"),
+            "io.onefold.server.internal.cli.Main");
+
+    Path store() {
+        return folder.resolve("onefold-data");
+    }
+
+    ProcessBuilder command(String... arguments) {
+        ProcessBuilder command = Jdk.java(folder, MAIN, arguments);
+        command.environment().put("ONEFOLD_ACCESS_KEY", ACCESS_KEY);
+        command.environment().put("ONEFOLD_SECRET_KEY", SECRET_KEY);
+        return command;
+    }
+
+    ProcessBuilder serveCommand() {
+        return command("serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0");
+    }
+
+    Jdk.Outcome run(String... arguments) throws IOException, InterruptedException {
+        return Jdk.run(command(arguments));
+    }
+
+    ServerProcess serve() throws IOException, InterruptedException {
+        return ServerProcess.start(serveCommand());
+    }
+
+    void deleteIndex() throws IOException {
+        try (Stream<Path> files = Files.walk(store().resolve("index"))) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}
