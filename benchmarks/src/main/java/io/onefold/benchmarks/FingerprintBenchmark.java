@@ -1,0 +1,43 @@
+package io.onefold.benchmarks;
+
+import io.onefold.core.Address;
+import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.fingerprint.FingerprintBackend;
+import io.onefold.core.internal.format.Bytes;
+import io.onefold.core.internal.model.PlainBlock;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+
+/** Addresses for a batch of blocks, on one core. An operation is a byte, so the score is in MB/s. */
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+public class FingerprintBenchmark extends Stage {
+    private static final int BATCH_BYTES = MIB;
+
+    @Param({"4", "64"})
+    public int blockKiB;
+
+    private final FingerprintBackend cpu = new CpuFingerprints();
+    private List<PlainBlock> batch;
+
+    @Setup
+    public void fill() throws IOException {
+        Bytes data = Bytes.of(Sample.RANDOM.bytes(BATCH_BYTES));
+        int blockBytes = blockKiB * KIB;
+        batch = IntStream.range(0, BATCH_BYTES / blockBytes)
+                .mapToObj(number -> PlainBlock.data(data.slice(number * blockBytes, blockBytes)))
+                .toList();
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH_BYTES)
+    public List<Address> sha256() {
+        return cpu.fingerprint(batch);
+    }
+}
