@@ -2,6 +2,8 @@ package io.onefold.server.internal.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.text.Failures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -15,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses a command line, runs the command, and turns its outcome into a message and an exit code. */
 public final class Cli {
@@ -69,21 +72,37 @@ public final class Cli {
 
     /** Returns the exit code. */
     public int run(String... args) {
+        if (args.length > 0 && args[0].equals("help")) {
+            return args.length > 1 && !args[1].equals("help") ? run(args[1], "--help") : run("--help");
+        }
         String help = "onefold" + (args.length > 0 && named(args[0]).isPresent() ? " " + args[0] : "") + " --help";
         try {
             return parseAndRun(args);
         } catch (ParameterException | UsageException e) {
-            terminal.say(String.valueOf(e.getMessage()));
+            terminal.say(describeUsage(e));
             terminal.explain("Run '" + help + "' for more.\n");
             return WRONG_USAGE;
         } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
             // A signal's clean-up makes the command fail, which is no news to whoever sent the signal.
             if (!(e instanceof InterruptedIOException)) {
-                terminal.say(Failures.describe(e));
+                terminal.say(Failures.describe(e) + remedy(e));
             }
             LoggerFactory.getLogger(Cli.class).debug("the command failed", e);
             return FAILURE;
         }
+    }
+
+    /** An unknown option's value displaces the other arguments, and picocli would blame those too. */
+    private static String describeUsage(RuntimeException failure) {
+        return failure instanceof UnmatchedArgumentException e && e.isUnknownOption()
+                ? "there is no option '" + e.getUnmatched().getFirst() + "'"
+                : String.valueOf(failure.getMessage());
+    }
+
+    /** The libraries cannot name the command line's remedies. */
+    private static String remedy(Throwable failure) {
+        boolean noBucket = failure instanceof ObjectStoreException e && e.reason() == Reason.NO_SUCH_BUCKET;
+        return noBucket ? "; 'onefold ls' shows the buckets" : "";
     }
 
     private int parseAndRun(String[] args) throws IOException {

@@ -32,11 +32,11 @@ final class DataOption {
 
     /** Opens a store that exists, or connects to the server that holds it. */
     Storage open() throws IOException {
-        if (Files.notExists(folder())) {
-            throw new NoSuchStoreException(
-                    "there is no store at " + folder() + "; name one with --data, or make one with put or serve");
+        try {
+            return open(Onefold.builder(folder()).createIfMissing(false));
+        } catch (NoSuchStoreException e) {
+            throw new NoSuchStoreException(e.getMessage() + "; name one with --data, or make one with put or serve");
         }
-        return open(Onefold.builder(folder()).createIfMissing(false));
     }
 
     Storage openOrCreate(boolean deltas) throws IOException {

@@ -22,12 +22,14 @@ class CliTest {
         assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");
         assertThat(shell.run(command, "--help").succeeds().out())
                 .containsSubsequence("--json", "Example", "onefold " + command);
+        assertThat(shell.run("help", command)).isEqualTo(shell.run(command, "--help"));
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             frobnicate                  | there is no command
             ls --frobnicate             | --frobnicate
+            put --speed 9 - bucket/key  | there is no option '--speed'
             ls --data other             | give --data once
             ls s3://bucket              | without s3://
             put -                       | BUCKET/KEY
@@ -50,7 +52,8 @@ class CliTest {
     void onlyPutAndServeCreateAStore() {
         Path store = temp.resolve("store");
 
-        shell.run("ls", "--data", store).exits(1, "there is no store");
+        shell.run("ls", "--data", store).exits(1, "there is no store", "name one with --data");
+        shell.run("ls", "--data", temp).exits(1, "there is no store", "name one with --data");
         shell.run("stats", "--data", store).exits(1, "there is no store");
         shell.run("rm", "bucket/key", "--data", store).exits(1, "there is no store");
         shell.run("get", "bucket/key", "-", "--data", store).exits(1, "there is no store");

@@ -39,7 +39,10 @@ class ReportsTest extends CommandTestBase {
                 .containsExactly("a/1", "ab");
         assertThat(onefold("ls", "bucket/c", "--json").succeeds().json().get("objects"))
                 .isEmpty();
-        assertThat(onefold("ls", "missing", "--json").exits(1, "missing").out()).isEmpty();
+        assertThat(onefold("ls", "missing", "--json")
+                        .exits(1, "missing", "'onefold ls' shows")
+                        .out())
+                .isEmpty();
     }
 
     @Test
