@@ -39,7 +39,7 @@ from_pypi() {
 jdk_for_lint() {
     local home
     for home in "${JAVA_HOME:-}" /usr/lib/jvm/*; do
-        if [[ -x $home/bin/javac ]] && grep -qE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$home/release"; then
+        if [[ -f $home/release && -x $home/bin/javac ]] && grep -qE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$home/release"; then
             echo "$home"
             return
         fi

@@ -1,0 +1,90 @@
+"""A real file system that runs out of room."""
+
+import errno
+import random
+import re
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from botocore.exceptions import ClientError
+
+from onefold_server import LAUNCHER, run, serving
+
+MIB = 1 << 20
+EARLIER = random.Random(1).randbytes(3 * MIB)
+
+
+@pytest.fixture
+def disk(tmp_path: Path) -> Iterator[Path]:
+    """Mounting needs root. Without it these tests fail, since a skip would pass for a check."""
+    run("mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", tmp_path)
+    yield tmp_path
+    run("umount", tmp_path)
+
+
+def fill(disk: Path, room_bytes: int) -> Path:
+    ballast = disk / "ballast"
+    with open(ballast, "wb", buffering=0) as file:
+        with pytest.raises(OSError) as full:
+            for _ in range(1024):
+                file.write(bytes(MIB))
+        assert full.value.errno == errno.ENOSPC
+        file.truncate(file.tell() - room_bytes)
+    return ballast
+
+
+def content(s3: Any, key: str) -> bytes:
+    return bytes(s3.get_object(Bucket="full", Key=key)["Body"].read())
+
+
+@pytest.mark.parametrize(
+    ("room_bytes", "size_bytes"), [(0, 100_000), (0, 20 * MIB), (10 * MIB, 40 * MIB)], ids=["small", "large", "midway"]
+)
+@pytest.mark.parametrize("stop_while_full", [False, True], ids=["room-made-while-running", "stopped-while-full"])
+def test_a_put_fails_cleanly_and_works_once_there_is_room(
+    disk: Path, room_bytes: int, size_bytes: int, stop_while_full: bool
+) -> None:
+    later = random.Random(2).randbytes(size_bytes)
+    with serving(disk / "store") as server:
+        s3 = server.boto3()
+        s3.create_bucket(Bucket="full")
+        s3.put_object(Bucket="full", Key="key", Body=EARLIER)
+        ballast = fill(disk, room_bytes)
+        for key in ["key", "new"]:
+            with pytest.raises(ClientError) as refusal:
+                s3.put_object(Bucket="full", Key=key, Body=later)
+            assert refusal.value.response["ResponseMetadata"]["HTTPStatusCode"] == 507
+        assert content(s3, "key") == EARLIER
+        if not stop_while_full:
+            ballast.unlink()
+            s3.put_object(Bucket="full", Key="retried", Body=later)
+
+    ballast.unlink(missing_ok=True)
+    with serving(disk / "store") as server:
+        s3 = server.boto3()
+        if stop_while_full:
+            s3.put_object(Bucket="full", Key="retried", Body=later)
+        assert [entry["Key"] for entry in s3.list_objects_v2(Bucket="full")["Contents"]] == ["key", "retried"]
+        assert content(s3, "key") == EARLIER
+        assert content(s3, "retried") == later
+
+
+@pytest.mark.parametrize("room_bytes", [10 * MIB])
+def test_the_put_command_names_the_cause_and_keeps_the_earlier_object(disk: Path, room_bytes: int) -> None:
+    def onefold(*arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run([LAUNCHER, *arguments, "--data", disk / "store"], input=given, capture_output=True)
+
+    later = random.Random(2).randbytes(40 * MIB)
+    onefold("put", "-", "full/key", given=EARLIER).check_returncode()
+    ballast = fill(disk, room_bytes)
+    refused = onefold("put", "-", "full/key", given=later)
+    assert refused.returncode == 1
+    assert re.fullmatch(rb"onefold: .*(full|No space).*\n", refused.stderr), refused.stderr
+    restored = onefold("get", "full/key", "-")
+    assert restored.stdout == EARLIER, restored.stderr
+    ballast.unlink()
+    onefold("put", "-", "full/key", given=later).check_returncode()
+    assert onefold("get", "full/key", "-").stdout == later
