@@ -3,9 +3,9 @@ package io.onefold.s3.internal.wire;
 import io.netty.handler.codec.DateFormatter;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.ResolverStyle;
 import java.util.Date;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,9 +15,8 @@ public final class Dates {
     private static final DateTimeFormatter XML = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
-    private static final DateTimeFormatter SIGNATURE = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT)
-            .withResolverStyle(ResolverStyle.STRICT)
-            .withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter SIGNATURE =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final DateTimeFormatter HTTP = DateTimeFormatter.ofPattern(
                     "EEE, dd MMM uuuu HH:mm:ss 'GMT'", Locale.US)
             .withZone(ZoneOffset.UTC);
@@ -45,9 +44,17 @@ public final class Dates {
         return Optional.ofNullable(DateFormatter.parseHttpDate(text)).map(Date::toInstant);
     }
 
+    /** Every request has one, so this avoids the formatter, whose parsing is slow. */
     public static Optional<Instant> parseSignature(String text) {
+        if (text.length() != "YYYYMMDDTHHMMSSZ".length() || text.charAt(8) != 'T' || text.charAt(15) != 'Z') {
+            return Optional.empty();
+        }
+        int day = (int) Numbers.parse(text.substring(0, 8));
+        int time = (int) Numbers.parse(text.substring(9, 15));
         try {
-            return Optional.of(SIGNATURE.parse(text, Instant::from));
+            return Optional.of(LocalDate.of(day / 10_000, day / 100 % 100, day % 100)
+                    .atTime(time / 10_000, time / 100 % 100, time % 100)
+                    .toInstant(ZoneOffset.UTC));
         } catch (DateTimeException e) {
             return Optional.empty();
         }

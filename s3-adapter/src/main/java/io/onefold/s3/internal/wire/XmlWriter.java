@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.s3.internal.http.Response;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a response document. StAX's writer is not used because it leaves carriage returns and control characters
@@ -67,22 +68,15 @@ public final class XmlWriter {
 
     /** Text inside the open element. */
     public XmlWriter content(String text) {
+        int plainStart = 0;
         for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            switch (c) {
-                case '<' -> xml.append("&lt;");
-                case '>' -> xml.append("&gt;");
-                case '&' -> xml.append("&amp;");
-                case '"' -> xml.append("&quot;");
-                default -> {
-                    if (needsReference(c)) {
-                        xml.append("&#x").append(Integer.toHexString(c)).append(';');
-                    } else {
-                        xml.append(c);
-                    }
-                }
+            String reference = referenceFor(text.charAt(i));
+            if (reference != null) {
+                xml.append(text, plainStart, i).append(reference);
+                plainStart = i + 1;
             }
         }
+        xml.append(text, plainStart, text.length());
         return this;
     }
 
@@ -92,6 +86,16 @@ public final class XmlWriter {
             end();
         }
         return new Response(status, xml.toString().getBytes(UTF_8)).header("Content-Type", "application/xml");
+    }
+
+    private static @Nullable String referenceFor(char c) {
+        return switch (c) {
+            case '<' -> "&lt;";
+            case '>' -> "&gt;";
+            case '&' -> "&amp;";
+            case '"' -> "&quot;";
+            default -> needsReference(c) ? "&#x" + Integer.toHexString(c) + ";" : null;
+        };
     }
 
     private static boolean needsReference(char c) {
