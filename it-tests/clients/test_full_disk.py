@@ -72,7 +72,7 @@ def test_a_put_fails_cleanly_and_works_once_there_is_room(
         assert content(s3, "retried") == later
 
 
-@pytest.mark.parametrize("room_bytes", [10 * MIB])
+@pytest.mark.parametrize("room_bytes", [10 * MIB, 0])
 def test_the_put_command_names_the_cause_and_keeps_the_earlier_object(disk: Path, room_bytes: int) -> None:
     def onefold(*arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         return subprocess.run([LAUNCHER, *arguments, "--data", disk / "store"], input=given, capture_output=True)

@@ -1,6 +1,7 @@
 package io.onefold.benchmarks;
 
 import io.onefold.core.Address;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
 import io.onefold.core.internal.fingerprint.FingerprintBackend;
 import io.onefold.core.internal.format.Bytes;
@@ -23,7 +24,7 @@ public class FingerprintBenchmark extends Stage {
     @Param({"4", "64"})
     public int blockKiB;
 
-    private final FingerprintBackend cpu = new CpuFingerprints();
+    private final FingerprintBackend cpu = new CpuFingerprints(Keyring.NONE);
     private List<PlainBlock> batch;
 
     @Setup

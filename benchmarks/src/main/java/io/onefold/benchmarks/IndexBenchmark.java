@@ -1,14 +1,20 @@
 package io.onefold.benchmarks;
 
 import io.onefold.core.Address;
+import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.index.Database;
+import io.onefold.core.internal.index.IndexSite;
 import io.onefold.core.internal.index.LocalIndex;
+import io.onefold.core.internal.index.RocksDatabase;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.PlainBlock;
 import io.onefold.core.internal.storage.IndexEntry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -35,15 +41,38 @@ public class IndexBenchmark extends Stage {
         folder = Scratch.create();
         Id store = Id.random();
         PlainBlock block = PlainBlock.data(Bytes.of(new byte[1]));
-        try (LocalIndex filling = LocalIndex.open(folder.path(), store, CACHE_BYTES)) {
+        try (LocalIndex filling = LocalIndex.open(new Site(folder.path()), store, Keyring.NONE)) {
             for (int first = 0; first < BLOCKS; first += BLOCKS_IN_A_PACK) {
                 List<BlockInfo> blocks = IntStream.range(first, first + BLOCKS_IN_A_PACK)
                         .mapToObj(number -> BlockInfo.whole(address(number), block))
                         .toList();
-                filling.addPack(Id.random(), BLOCKS_IN_A_PACK, blocks, List.of(), ordinal -> true);
+                filling.addPack(Id.random(), BLOCKS_IN_A_PACK, blocks, List.of(), LocalIndex.Choice.NEWER);
             }
         }
-        index = LocalIndex.open(folder.path(), store, CACHE_BYTES);
+        index = LocalIndex.open(new Site(folder.path()), store, Keyring.NONE);
+    }
+
+    /** An index with no packs to be rebuilt from. */
+    private record Site(Path folder) implements IndexSite {
+        @Override
+        public Database open() throws IOException {
+            return RocksDatabase.FACTORY.open(new FolderDevice(folder), CACHE_BYTES);
+        }
+
+        @Override
+        public boolean canReplaceAfter(IOException failure) {
+            return false;
+        }
+
+        @Override
+        public Database replace() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void refill(LocalIndex index) {
+            throw new UnsupportedOperationException();
+        }
     }
 
     @TearDown

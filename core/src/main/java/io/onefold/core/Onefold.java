@@ -28,7 +28,12 @@ public interface Onefold extends AutoCloseable {
 
     /** Starts to configure the store in {@code directory}. */
     static OnefoldBuilder builder(Path directory) {
-        return new OnefoldBuilder(directory);
+        return builder(List.of(directory));
+    }
+
+    /** Starts to configure the store that is {@linkplain OnefoldBuilder#erasure coded} over these folders, in any order. */
+    static OnefoldBuilder builder(List<Path> directories) {
+        return new OnefoldBuilder(directories);
     }
 
     /**
@@ -76,6 +81,12 @@ public interface Onefold extends AutoCloseable {
 
     /** How much the store holds. */
     StoreStats stats() throws IOException;
+
+    /** What the store would survive now. */
+    Protection protection();
+
+    /** Collection, verification and repair. The store does none of these unless it is asked to. */
+    Maintenance maintenance();
 
     /** Lets go of the store. Work that is not committed is dropped, and closing again does nothing. */
     @Override

@@ -6,10 +6,16 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.EngineMetrics;
 import io.onefold.core.internal.Settings;
+import io.onefold.core.internal.crypto.Credential;
+import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.folders.Erasure;
+import io.onefold.core.internal.folders.Wishes;
+import io.onefold.core.internal.index.RocksDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Configures and opens a store. Start with {@link Onefold#builder}. */
@@ -17,7 +23,9 @@ public final class OnefoldBuilder {
     private static final long MIN_MEMORY_BYTES = 8L << 20;
     private static final long DEFAULT_MAX_MEMORY_BYTES = 256L << 20;
 
-    private final Path directory;
+    private final List<Path> directories;
+    private @Nullable Erasure erasure;
+    private @Nullable Credential credential;
     private boolean createIfMissing = true;
     private @Nullable Chunking chunking;
     private boolean deltas = true;
@@ -25,11 +33,36 @@ public final class OnefoldBuilder {
             Math.clamp(Runtime.getRuntime().maxMemory() / 4, MIN_MEMORY_BYTES, DEFAULT_MAX_MEMORY_BYTES);
     private @Nullable MeterRegistry registry;
 
-    OnefoldBuilder(Path directory) {
-        this.directory = requireNonNull(directory);
+    OnefoldBuilder(List<Path> directories) {
+        this.directories = List.copyOf(directories);
+        if (directories.isEmpty()) {
+            throw new IllegalArgumentException("a store needs a folder");
+        }
+        if (directories.stream()
+                        .map(path -> path.toAbsolutePath().normalize())
+                        .distinct()
+                        .count()
+                < directories.size()) {
+            throw new IllegalArgumentException("a folder is given twice in " + directories);
+        }
     }
 
-    /** Whether a missing or empty directory becomes a new store, as it does by default. */
+    /**
+     * Codes a new store so that it survives the loss of any {@code parityFragments} of its folders. It needs a folder for
+     * each fragment, of which there are at most 32. The store records this, and refuses to open with another code.
+     */
+    public OnefoldBuilder erasure(int dataFragments, int parityFragments) {
+        this.erasure = new Erasure(dataFragments, parityFragments);
+        return this;
+    }
+
+    /** Encrypts a new store, or unlocks one that is encrypted. Without its secret, nothing of such a store can be read. */
+    public OnefoldBuilder encryption(Secret secret) {
+        this.credential = secret.credential;
+        return this;
+    }
+
+    /** Whether a new store is made when every folder is missing or empty, as it is by default. */
     public OnefoldBuilder createIfMissing(boolean create) {
         this.createIfMissing = create;
         return this;
@@ -78,17 +111,19 @@ public final class OnefoldBuilder {
      * @throws StoreLockedException if the store is open already
      * @throws FormatTooNewException if a newer release wrote it
      * @throws ForeignFileException if it holds a file of another store
-     * @throws CorruptDataException if its descriptor is damaged
+     * @throws WrongKeyException if the secret is not the store's
+     * @throws CorruptDataException if its descriptor is damaged in every folder
      */
     public Onefold open() throws IOException {
-        Engine engine = Engine.open(new Settings(
-                directory,
-                createIfMissing,
-                chunking,
-                deltas,
-                memoryBytes,
-                new FolderDevice(directory),
-                new CpuFingerprints()));
+        Engine engine = Engine.open(
+                new Settings(
+                        directories.stream().<Device>map(FolderDevice::new).toList(),
+                        new Wishes(createIfMissing, chunking, erasure, credential),
+                        deltas,
+                        memoryBytes,
+                        RocksDatabase.FACTORY,
+                        CpuFingerprints::new),
+                secret -> secret.credential);
         if (registry != null) {
             EngineMetrics.bind(engine, registry);
         }

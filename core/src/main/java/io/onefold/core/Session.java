@@ -10,7 +10,8 @@ import java.util.Optional;
  *
  * <p>A root is a name for a block. What the roots reach, through references, is kept; the rest is garbage. A session
  * keeps alive whatever it wrote or reached through a root until it is closed, so keep it open while using any
- * {@link Blob} or {@link Address} that came from it, and no longer than that.
+ * {@link Blob} or {@link Address} that came from it, and no longer than that. A session that keeps a
+ * collection waiting {@linkplain #renew expires}.
  *
  * <p>What a session writes can be read at once, and is durable after {@link #commit}. One thread at a time may write;
  * any number may read.
@@ -34,6 +35,16 @@ public interface Session extends AutoCloseable {
     BlobInput read(Blob blob, long offset, long length) throws IOException;
 
     /**
+     * Checks that a blob can be read, as far as damage is known. It reads only the blob's tree, and blocks in damaged packs.
+     *
+     * @throws CorruptDataException if it cannot
+     */
+    void check(Blob blob) throws IOException;
+
+    /** Like {@link #check}, but reads every block and checks its fingerprint. */
+    void verify(Blob blob) throws IOException;
+
+    /**
      * Writes a block of metadata. These are packed apart from blobs, since they die sooner. Each of its references must
      * be durable already, or come from a session that takes part in the commit.
      */
@@ -50,6 +61,15 @@ public interface Session extends AutoCloseable {
      * before handing the session to a thread that commits for many.
      */
     void prepare() throws IOException;
+
+    /**
+     * Lets go of what this session has only looked at, and keeps what it wrote and the blobs that it read, sliced or joined.
+     *
+     * <p>A collection waits a while for the sessions that are older than it, and then they expire. Their streams go on, but
+     * until they are renewed, committing or using anything else fails with {@link SessionExpiredException}. So call this
+     * after a slow stream, and then look up again whatever the commit depends on.
+     */
+    void renew();
 
     /** Like {@link #commit(List, Collection)}, for this session alone. */
     default boolean commit(List<RootChange> changes) throws IOException {

@@ -86,7 +86,7 @@ class CrashTest {
                         before);
             }
         };
-        try (Onefold store = open(directory.resolve("live"), device)) {
+        try (Onefold store = open(device)) {
             for (Write write : WRITES) {
                 apply(store, write);
                 acknowledged.incrementAndGet();
@@ -98,7 +98,7 @@ class CrashTest {
         assertThat(images).hasSizeGreaterThan(60);
         for (Map.Entry<Path, Integer> image : images.entrySet()) {
             int done = image.getValue();
-            try (Onefold store = open(image.getKey(), new ForgetfulDevice(image.getKey()))) {
+            try (Onefold store = open(new ForgetfulDevice(image.getKey()))) {
                 assertThat(stateOf(store))
                         .as("%s", image)
                         .isIn(
@@ -117,7 +117,7 @@ class CrashTest {
             ForgetfulDevice device = new ForgetfulDevice(live);
             AtomicInteger untilFailure = new AtomicInteger(firstFailure);
             List<Write> acknowledged = new ArrayList<>();
-            try (Onefold store = open(live, device)) {
+            try (Onefold store = open(device)) {
                 device.hook = (operation, name) -> {
                     int left = untilFailure.getAndDecrement();
                     if (left <= 0 && left > -failuresInARow) {
@@ -141,7 +141,7 @@ class CrashTest {
                 }
             }
             Path image = device.powerCut(directory.resolve("cut" + firstFailure), new Random(firstFailure));
-            try (Onefold store = open(image, new ForgetfulDevice(image))) {
+            try (Onefold store = open(new ForgetfulDevice(image))) {
                 assertThat(stateOf(store)).as("failure %d", firstFailure).isEqualTo(stateAfter(acknowledged));
             }
             if (untilFailure.get() > 0) {
@@ -154,7 +154,7 @@ class CrashTest {
     @Test
     void aNearlyFullDiskRefusesDataButStillDeletes() throws IOException {
         ForgetfulDevice device = new ForgetfulDevice(directory);
-        try (Onefold store = open(directory, device)) {
+        try (Onefold store = open(device)) {
             put(store, "old", random(1, 2 * MIB));
             device.freeBytes = 10 * MIB;
             assertThatThrownBy(() -> put(store, "old", random(2, 2 * MIB))).isInstanceOf(StoreFullException.class);
@@ -167,7 +167,7 @@ class CrashTest {
     @Test
     void aSegmentThatCannotBeSealedIsStillRead() throws IOException {
         ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
-        try (Onefold store = open(directory.resolve("live"), device)) {
+        try (Onefold store = open(device)) {
             put(store, "name", text(1, 5000));
             device.powerCut(directory.resolve("cut"), new Random(0));
         }
@@ -177,7 +177,7 @@ class CrashTest {
                 throw new StoreFullException("full");
             }
         };
-        try (Onefold store = open(directory.resolve("cut"), full)) {
+        try (Onefold store = open(full)) {
             assertSame(get(store, "name"), text(1, 5000));
         }
         try (Onefold store = open(directory.resolve("cut"))) {

@@ -101,7 +101,7 @@ class DamageTest {
     void damageInTheMiddleOfASegmentIsNotTakenForItsEnd() throws IOException {
         ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
         Path cut = directory.resolve("cut");
-        try (Onefold store = open(directory.resolve("live"), device)) {
+        try (Onefold store = open(device)) {
             for (int i = 0; i < 3; i++) {
                 put(store, "n" + i, random(i, 10_000));
             }

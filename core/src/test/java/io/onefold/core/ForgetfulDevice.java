@@ -4,6 +4,7 @@ import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.format.Bytes;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ final class ForgetfulDevice implements Device {
     private final Set<String> durableDirectories = new HashSet<>(Set.of(""));
     private final AtomicInteger syncs = new AtomicInteger();
     volatile Hook hook = (operation, name) -> {};
+    final AtomicInteger reads = new AtomicInteger();
     volatile long freeBytes = 1L << 40;
 
     ForgetfulDevice(Path root) {
@@ -67,6 +69,11 @@ final class ForgetfulDevice implements Device {
 
     private static String parentOf(String name) {
         return name.substring(0, Math.max(0, name.lastIndexOf('/')));
+    }
+
+    @Override
+    public Closeable lock() throws IOException {
+        return folder.lock();
     }
 
     @Override
@@ -146,13 +153,13 @@ final class ForgetfulDevice implements Device {
     }
 
     @Override
-    public void delete(String name) throws IOException {
+    public boolean delete(String name) throws IOException {
         hook.before("delete", name);
         synchronized (this) {
-            folder.delete(name);
             files.remove(name);
             // The worst case: a deletion reaches the disk at once, before anything else that is not synced.
             durableFiles.remove(name);
+            return folder.delete(name);
         }
     }
 
@@ -164,6 +171,7 @@ final class ForgetfulDevice implements Device {
 
     @Override
     public Bytes read(String name, long position, int length) throws IOException {
+        reads.incrementAndGet();
         return folder.read(name, position, length);
     }
 

@@ -20,10 +20,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.Settings;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
 import io.onefold.core.internal.fingerprint.FingerprintBackend;
+import io.onefold.core.internal.folders.Wishes;
 import io.onefold.core.internal.format.Bytes;
+import io.onefold.core.internal.index.RocksDatabase;
 import io.onefold.core.internal.model.PlainBlock;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -149,7 +152,7 @@ class SessionTest {
     @Test
     void aSmallCommitOfManySessionsCostsOneSyncAndNoFile() throws IOException {
         ForgetfulDevice device = new ForgetfulDevice(directory);
-        try (Onefold store = open(directory, device);
+        try (Onefold store = open(device);
                 Session committer = store.session()) {
             put(store, "opens the segment", new byte[1]);
             int before = device.syncs();
@@ -171,7 +174,7 @@ class SessionTest {
     @ValueSource(ints = {100 * KIB, 6 * MIB})
     void blocksSharedWithAnUnfinishedWriteAreStoredOnceAndAreDurable(int size) throws IOException {
         ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
-        try (Onefold store = open(directory.resolve("live"), device)) {
+        try (Onefold store = open(device)) {
             Session stalled = store.session();
             write(stalled, random(1, size));
             put(store, "while stalled", random(1, size));
@@ -229,13 +232,20 @@ class SessionTest {
 
     @Test
     void aWrongFingerprintIsCaughtByTheChecksum() throws IOException {
-        FingerprintBackend byLengthAlone = blocks -> new CpuFingerprints()
+        FingerprintBackend byLengthAlone = blocks -> new CpuFingerprints(Keyring.NONE)
                 .fingerprint(blocks.stream()
                         .map(block ->
                                 PlainBlock.data(Bytes.zerosUpTo(block.body().length())))
                         .toList());
         try (Onefold store = Engine.open(
-                new Settings(directory, true, null, true, 8 * MIB, new FolderDevice(directory), byLengthAlone))) {
+                new Settings(
+                        List.of(new FolderDevice(directory)),
+                        new Wishes(true, null, null, null),
+                        true,
+                        8 * MIB,
+                        RocksDatabase.FACTORY,
+                        keys -> byLengthAlone),
+                secret -> secret.credential)) {
             put(store, "first", random(1, 5000));
             assertThatThrownBy(() -> put(store, "second", random(2, 5000)))
                     .hasMessageContaining("two different blocks");

@@ -6,6 +6,9 @@ import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.Settings;
 import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.folders.Wishes;
+import io.onefold.core.internal.index.Database;
+import io.onefold.core.internal.index.RocksDatabase;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -28,8 +31,15 @@ public final class Stores {
         return Onefold.builder(directory).open();
     }
 
-    public static Onefold open(Path directory, Device device) throws IOException {
-        return Engine.open(new Settings(directory, true, null, true, 16 << 20, device, new CpuFingerprints()));
+    public static Onefold open(Device device) throws IOException {
+        return open(List.of(device), new Wishes(true, null, null, null), 16 << 20, RocksDatabase.FACTORY);
+    }
+
+    public static Onefold open(List<Device> devices, Wishes wishes, long memoryBytes, Database.Factory databases)
+            throws IOException {
+        return Engine.open(
+                new Settings(devices, wishes, true, memoryBytes, databases, CpuFingerprints::new),
+                secret -> secret.credential);
     }
 
     public static void put(Onefold store, String name, byte[] bytes) throws IOException {

@@ -122,6 +122,21 @@ public final class SpyStore implements AutoCloseable {
         }
 
         @Override
+        public void check(Blob blob) throws IOException {
+            session.check(blob);
+        }
+
+        @Override
+        public void verify(Blob blob) throws IOException {
+            session.verify(blob);
+        }
+
+        @Override
+        public void renew() {
+            session.renew();
+        }
+
+        @Override
         public void prepare() throws IOException {
             session.prepare();
         }

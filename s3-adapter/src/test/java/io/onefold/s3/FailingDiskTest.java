@@ -14,12 +14,15 @@ import io.onefold.core.internal.Settings;
 import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.folders.Wishes;
+import io.onefold.core.internal.index.RocksDatabase;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -44,7 +47,15 @@ class FailingDiskTest {
     @BeforeEach
     void start() throws IOException {
         Device disk = faulty(Device.class, new FolderDevice(directory));
-        Onefold store = Engine.open(new Settings(directory, true, null, true, 8 << 20, disk, new CpuFingerprints()));
+        Onefold store = Engine.open(
+                new Settings(
+                        List.of(disk),
+                        new Wishes(true, null, null, null),
+                        true,
+                        8 << 20,
+                        RocksDatabase.FACTORY,
+                        CpuFingerprints::new),
+                secret -> null);
         server = new TestServer(store, objects -> TestServer.builder(objects).start());
         bucket = server.newBucket();
     }
@@ -54,9 +65,8 @@ class FailingDiskTest {
         server.close();
     }
 
-    /** An object of 10 bytes lives in its metadata, for which a nearly full disk still has room. */
     @ParameterizedTest
-    @CsvSource({"10, true", "20000, true", "6000000, true", "20000, false", "6000000, false"})
+    @CsvSource({"10, true", "20000, true", "6000000, true", "10, false", "20000, false", "6000000, false"})
     void aFullDiskLeavesTheEarlierObjectAndWorksAgainWithRoom(int sizeBytes, boolean withoutWarning)
             throws IOException {
         byte[] bytes = randomBytes(1, sizeBytes);

@@ -7,18 +7,25 @@ import io.onefold.core.Blob;
 import io.onefold.core.BlobInput;
 import io.onefold.core.BlobOutput;
 import io.onefold.core.Block;
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.Maintenance;
 import io.onefold.core.NoSuchBlobException;
 import io.onefold.core.Onefold;
+import io.onefold.core.Protection;
 import io.onefold.core.RootChange;
+import io.onefold.core.Secret;
 import io.onefold.core.Session;
 import io.onefold.core.StoreStats;
 import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Traffic;
+import io.onefold.core.internal.check.Turns;
+import io.onefold.core.internal.crypto.Credential;
+import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.delta.Sketcher;
+import io.onefold.core.internal.folders.Membership;
 import io.onefold.core.internal.local.LocalStorage;
-import io.onefold.core.internal.local.StoreFolder;
 import io.onefold.core.internal.pack.PackTools;
-import io.onefold.core.internal.storage.Storage;
 import io.onefold.core.internal.work.MemoryPlan;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the parts of a store, and keeps named blobs on top of them. */
@@ -36,31 +44,49 @@ public final class Engine implements Onefold {
     private static final String BLOB_ROOTS = "blob/";
     private static final int MAX_NAME_BYTES = 1024;
 
-    private final StoreFolder folder;
+    private final Membership membership;
     private final PackTools packTools;
-    private final Storage storage;
+    private final LocalStorage storage;
+    private final EngineMaintenance maintenance;
     private final BlobTools blobTools;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile Runnable afterClose = () -> {};
 
-    private Engine(StoreFolder folder, PackTools tools, Settings settings, MemoryPlan memory) throws IOException {
-        this.folder = folder;
+    private Engine(Membership membership, PackTools tools, Settings settings, Function<Secret, Credential> credentials)
+            throws IOException {
+        this.membership = membership;
         this.packTools = tools;
-        storage = LocalStorage.open(folder, tools, memory);
-        BlockStore blocks = new BlockStore(storage, settings.fingerprints(), tools, memory);
-        blobTools = BlobTools.over(blocks, settings.deltas(), folder.chunking(), tools, memory);
+        MemoryPlan memory = new MemoryPlan(settings.memoryBytes());
+        Keyring keys = membership.keys();
+        storage = new LocalStorage(membership, settings.databases(), tools, memory);
+        BlockStore blocks = new BlockStore(storage, settings.fingerprints().apply(keys), tools, memory);
+        blobTools = BlobTools.over(blocks, settings.deltas(), membership.chunking(), keys, tools, memory);
+        maintenance = new EngineMaintenance(
+                new EngineMaintenance.Parts(
+                        this,
+                        membership,
+                        storage,
+                        blocks,
+                        new Sketcher(tools.scanner(), keys),
+                        memory,
+                        credentials,
+                        new Turns(),
+                        new Turns()),
+                1);
     }
 
-    public static Engine open(Settings settings) throws IOException {
-        StoreFolder folder =
-                StoreFolder.open(settings.directory(), settings.device(), settings.create(), settings.chunking());
-        MemoryPlan memory = new MemoryPlan(settings.memoryBytes());
-        PackTools tools = new PackTools(memory);
+    /** {@code credentials} looks into a secret, which only the public package can. */
+    public static Engine open(Settings settings, Function<Secret, Credential> credentials) throws IOException {
+        PackTools tools = new PackTools(new MemoryPlan(settings.memoryBytes()));
+        Membership membership = null;
         try {
-            return new Engine(folder, tools, settings, memory);
+            membership = Membership.open(settings.devices(), settings.wishes(), tools.workers());
+            return new Engine(membership, tools, settings, credentials);
         } catch (IOException | RuntimeException | Error e) {
             tools.close();
-            folder.close();
+            if (membership != null) {
+                membership.close();
+            }
             throw e;
         }
     }
@@ -72,6 +98,7 @@ public final class Engine implements Onefold {
             BlobOutput output = session.newBlob();
             output.transferFrom(source);
             Blob blob = output.finish();
+            session.renew();
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             List<Address> references = new ArrayList<>();
             blob.encode(bytes, references);
@@ -123,6 +150,18 @@ public final class Engine implements Onefold {
                 .toList();
     }
 
+    boolean isReadable(String name) throws IOException {
+        try (Session session = session()) {
+            Optional<Blob> blob = find(session, name);
+            if (blob.isPresent()) {
+                session.check(blob.get());
+            }
+            return true;
+        } catch (CorruptDataException e) {
+            return false;
+        }
+    }
+
     private static Optional<Blob> find(Session session, String name) throws IOException {
         Optional<Address> address = session.root(rootOf(name));
         if (address.isEmpty()) {
@@ -161,6 +200,20 @@ public final class Engine implements Onefold {
         return storage.stats();
     }
 
+    @Override
+    public Protection protection() {
+        return ProtectionNow.of(storage, membership.keys());
+    }
+
+    @Override
+    public Maintenance maintenance() {
+        return maintenance;
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
     public Traffic traffic() {
         return blobTools.blocks().traffic();
     }
@@ -179,7 +232,8 @@ public final class Engine implements Onefold {
     public void close() throws IOException {
         if (closed.compareAndSet(false, true)) {
             afterClose.run();
-            try (folder;
+            maintenance.awaitStop();
+            try (membership;
                     packTools;
                     storage) {
                 // Packs that are being finished need the index.

@@ -5,8 +5,11 @@ import io.onefold.core.Blob;
 import io.onefold.core.BlobInput;
 import io.onefold.core.BlobOutput;
 import io.onefold.core.Block;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.RootChange;
 import io.onefold.core.Session;
+import io.onefold.core.SessionExpiredException;
+import io.onefold.core.internal.blob.BlobCheck;
 import io.onefold.core.internal.blob.BlobEditor;
 import io.onefold.core.internal.blob.BlobReader;
 import io.onefold.core.internal.blob.BlobTools;
@@ -56,7 +59,7 @@ public final class EngineSession implements Session {
     public Blob concat(List<Blob> blobs) throws IOException {
         BlobEditor editor = new BlobEditor(tools, writes());
         for (Blob blob : blobs) {
-            editor.append(extentOf(blob), 0, blob.size());
+            editor.append(adopt(blob), 0, blob.size());
         }
         return editor.finish();
     }
@@ -65,26 +68,41 @@ public final class EngineSession implements Session {
     public Blob slice(Blob blob, long offset, long length) throws IOException {
         Objects.checkFromIndexSize(offset, length, blob.size());
         BlobEditor editor = new BlobEditor(tools, writes());
-        editor.append(extentOf(blob), offset, length);
+        editor.append(adopt(blob), offset, length);
         return editor.finish();
     }
 
     @Override
-    public BlobInput read(Blob blob, long offset, long length) {
-        requireOpen();
+    public BlobInput read(Blob blob, long offset, long length) throws IOException {
         Objects.checkFromIndexSize(offset, length, blob.size());
-        BlobInput input = new BlobReader(tools, extentOf(blob), offset, length, inputs::remove);
+        BlobInput input = new BlobReader(tools, adopt(blob), offset, length, inputs::remove);
         inputs.add(input);
         return input;
     }
 
     /** A stream that takes the session with it when it is closed. */
-    BlobInput readAndClose(Blob blob, long offset, long length) {
-        return new BlobReader(tools, extentOf(blob), offset, length, input -> close());
+    BlobInput readAndClose(Blob blob, long offset, long length) throws IOException {
+        return new BlobReader(tools, adopt(blob), offset, length, input -> close());
+    }
+
+    @Override
+    public void check(Blob blob) throws IOException {
+        BlobCheck.run(blocks, adopt(blob), false);
+    }
+
+    @Override
+    public void verify(Blob blob) throws IOException {
+        BlobCheck.run(blocks, adopt(blob), true);
+    }
+
+    @Override
+    public void renew() {
+        writes().pins().renew();
     }
 
     @Override
     public Address write(Block block) throws IOException {
+        writes().pins().adopt(block.references());
         Plan plan = blocks.planner()
                 .plan(PlainBlock.of(BlockKind.METADATA, block.references(), block.bytes()), new Trail());
         writes().add(plan);
@@ -93,9 +111,16 @@ public final class EngineSession implements Session {
 
     @Override
     public List<Block> read(List<Address> addresses) throws IOException {
-        requireOpen();
+        List<PlainBlock> found;
+        try {
+            requireOpen();
+            found = blocks.reader().readAll(addresses);
+        } catch (CorruptDataException e) {
+            writes.pins().requireEpoch();
+            throw e;
+        }
         List<Block> result = new ArrayList<>(addresses.size());
-        for (PlainBlock block : blocks.reader().readAll(addresses)) {
+        for (PlainBlock block : found) {
             if (block.kind() != BlockKind.METADATA) {
                 throw new IllegalArgumentException(addresses.get(result.size()) + " is part of a blob");
             }
@@ -141,8 +166,9 @@ public final class EngineSession implements Session {
         }
     }
 
-    private static Extent extentOf(Blob blob) {
+    private Extent adopt(Blob blob) throws SessionExpiredException {
         if (blob instanceof Extent extent) {
+            writes().pins().adopt(extent.references());
             return extent;
         }
         throw new IllegalArgumentException(

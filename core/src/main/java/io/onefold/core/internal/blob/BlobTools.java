@@ -3,6 +3,7 @@ package io.onefold.core.internal.blob;
 import io.onefold.core.Chunking;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Planner;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.delta.DeltaPlanner;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.scan.Scanner;
@@ -22,8 +23,8 @@ public record BlobTools(
         MemoryBudget readAhead) {
 
     public static BlobTools over(
-            BlockStore blocks, boolean deltas, Chunking chunking, PackTools tools, MemoryPlan memory) {
-        Planner planner = deltas ? new DeltaPlanner(blocks, tools.codec(), tools.scanner()) : blocks.planner();
+            BlockStore blocks, boolean deltas, Chunking chunking, Keyring keys, PackTools tools, MemoryPlan memory) {
+        Planner planner = deltas ? new DeltaPlanner(blocks, tools.codec(), tools.scanner(), keys) : blocks.planner();
         BufferPool writeBuffers = new BufferPool(batchBytes(chunking), memory.writeBufferBytes());
         return new BlobTools(
                 blocks,

@@ -195,6 +195,8 @@ public final class BlobWriter extends BlobOutput {
     public Blob finish() throws IOException {
         requireOpen();
         try {
+            // Even a blob that needs no block takes room, in the metadata that will hold it.
+            writes.requireRoomForData();
             processHere(true);
             return tree.finish();
         } finally {

@@ -36,6 +36,13 @@ public sealed interface Extent extends Blob {
 
     record Zeros(long size) implements Extent {}
 
+    /** The block that it needs, if any. */
+    default List<Address> references() {
+        return this instanceof Data data
+                ? List.of(data.address())
+                : this instanceof Node node ? List.of(node.address()) : List.of();
+    }
+
     default int height() {
         return 0;
     }

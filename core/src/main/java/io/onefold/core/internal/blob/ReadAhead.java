@@ -1,6 +1,7 @@
 package io.onefold.core.internal.blob;
 
 import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.block.BlockReader;
 import io.onefold.core.internal.block.Located;
 import io.onefold.core.internal.format.Bytes;
@@ -140,9 +141,17 @@ final class ReadAhead {
                 .forEach(load -> load.getValue().run());
         BlockReader.FrameSource source = location -> {
             Task<Bytes> load = loads.get(location.frame());
-            return load == null
-                    ? reader.readCached(location)
-                    : load.join().slice(location.offset(), location.info().storedLength());
+            try {
+                return load == null
+                        ? reader.readCached(location)
+                        : load.join().slice(location.offset(), location.info().storedLength());
+            } catch (CorruptDataException e) {
+                if (location.frame().readsWhole()) {
+                    throw e;
+                }
+                // The damage in a raw frame may spare this block.
+                return reader.readCached(location);
+            }
         };
         List<Run> runs = new ArrayList<>(steps.size());
         for (Step step : steps) {

@@ -37,12 +37,47 @@ public final class BlockFinder {
         for (int i = 0; i < copies.size(); i++) {
             BlockCopy unfinished = copies.get(i);
             IndexEntry entry = entries.get(i);
-            boolean heals = unfinished != null && entry != null && unfinished.canBeBase() && !entry.canBeBase();
+            boolean heals = unfinished != null && entry != null && unfinished.base() == null && !canBeBase(entry);
             if (entry != null && !heals) {
                 copies.set(i, entry);
             }
         }
         return copies;
+    }
+
+    /** Every copy of each block: the pending one, which may yet be dropped, and the durable one. */
+    public List<List<BlockCopy>> findEvery(List<Address> addresses) throws IOException {
+        List<List<BlockCopy>> copies = new ArrayList<>(addresses.size());
+        for (Address address : addresses) {
+            BlockCopy unfinished = pending.get(address);
+            copies.add(unfinished == null ? List.of() : List.of(unfinished));
+        }
+        List<@Nullable IndexEntry> entries = index.find(addresses);
+        for (int i = 0; i < copies.size(); i++) {
+            IndexEntry entry = entries.get(i);
+            if (entry != null) {
+                copies.set(
+                        i,
+                        copies.get(i).isEmpty()
+                                ? List.of(entry)
+                                : List.of(copies.get(i).getFirst(), entry));
+            }
+        }
+        return copies;
+    }
+
+    /** Whether a write may rely on a copy, with that of its base if it is a delta. */
+    boolean canRelyOn(BlockCopy copy, @Nullable BlockCopy base) throws IOException {
+        return isSafe(copy) && (copy.base() == null || (base != null && canBeBase(base)));
+    }
+
+    public boolean canBeBase(BlockCopy copy) throws IOException {
+        return copy.base() == null && isSafe(copy);
+    }
+
+    private boolean isSafe(BlockCopy copy) throws IOException {
+        return copy instanceof PendingBlock
+                || (!copy.damaged() && packs.protects(copy.place().pack()));
     }
 
     /** The best copy of each delta's base, by the base's address. One that cannot be found is left out. */
@@ -105,8 +140,11 @@ public final class BlockFinder {
         }
     }
 
-    /** Makes the blocks of this copy's pack misses, so that storing the same data again heals all that uses them. */
-    void reportDamage(BlockCopy copy, CorruptDataException damage) {
+    /**
+     * Makes the blocks of this copy's pack misses, so that storing the same data again heals all that uses them. The index
+     * ignores a pack that has been collected since the look-up.
+     */
+    public void reportDamage(BlockCopy copy, CorruptDataException damage) {
         if (copy instanceof IndexEntry && !copy.damaged()) {
             try {
                 index.markDamaged(copy.place().pack(), String.valueOf(damage.getMessage()));

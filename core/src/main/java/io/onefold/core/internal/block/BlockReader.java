@@ -67,7 +67,7 @@ public final class BlockReader {
     /** Keeps the decompressed frame for its other blocks. Of a raw frame it reads only the block. */
     public Bytes readCached(Location location) throws IOException {
         Frame frame = location.frame();
-        if (!frame.compressed()) {
+        if (!frame.readsWhole()) {
             return frame.read(location.offset(), location.info().storedLength());
         }
         Bytes whole = frames.getIfPresent(frame);
@@ -78,10 +78,23 @@ public final class BlockReader {
         return whole.slice(location.offset(), location.info().storedLength());
     }
 
-    /** The block's plain body. */
+    /** The block's plain body. If it or its base has been moved or healed since it was located, the new copy is read. */
     public Bytes decode(Located block, FrameSource source) throws IOException {
+        try {
+            return decodeCopy(block, source);
+        } catch (CorruptDataException e) {
+            Located now = locate(List.of(block.info().address())).getFirst();
+            if (now.isSameCopyAs(block)) {
+                throw e;
+            }
+            return decode(now, this::readCached);
+        }
+    }
+
+    /** The plain body of this very copy. */
+    public Bytes decodeCopy(Located block, FrameSource source) throws IOException {
         BlockInfo info = block.info();
-        Bytes base = block.base() == null ? null : decode(block.base(), source);
+        Bytes base = block.base() == null ? null : decodeCopy(block.base(), source);
         try {
             Bytes stored = source.read(block.location());
             Bytes plain = base == null ? stored : codec.decodeDelta(stored, base, info.length());
@@ -104,32 +117,52 @@ public final class BlockReader {
         List<Located> located = new ArrayList<>(addresses.size());
         for (int i = 0; i < addresses.size(); i++) {
             Located block = locate(addresses.get(i), copies.get(i));
-            Address base = block.info().base();
-            if (base != null) {
-                Located whole = locate(base, bases.get(base));
-                if (whole.info().base() != null) {
-                    throw new CorruptDataException("the whole copy of block " + base + " is missing");
-                }
-                block = new Located(block.copy(), block.location(), whole);
-            }
-            located.add(block);
+            located.add(withBase(block, bases.get(block.info().base())));
         }
         return located;
     }
 
-    /** A block moves from an open pack to a segment and on to a pack, so one that is not at its place is sought again. */
+    private Located withBase(Located block, @Nullable BlockCopy found) throws IOException {
+        Address base = block.info().base();
+        if (base == null) {
+            return block;
+        }
+        try {
+            Located whole = locate(base, found);
+            if (whole.info().base() != null) {
+                throw new CorruptDataException("the whole copy of block " + base + " is missing");
+            }
+            return new Located(block.copy(), block.location(), whole);
+        } catch (CorruptDataException e) {
+            // A collection drops a base once its deltas have been stored whole.
+            Located now = locate(block.info().address(), null);
+            if (now.isSameCopyAs(block)) {
+                throw e;
+            }
+            return withBase(now, null);
+        }
+    }
+
+    /** A block moves from an open pack to a segment and from pack to pack, so one that is not at its place is sought again. */
     public Located locate(Address address, @Nullable BlockCopy found) throws IOException {
         BlockCopy copy = found != null ? found : finder.find(List.of(address)).getFirst();
         while (copy != null) {
-            Location location = finder.locate(copy, 0);
-            if (location != null && location.info().address().equals(address)) {
-                return new Located(copy, location, null);
+            CorruptDataException damage = null;
+            try {
+                Location location = finder.locate(copy, 0);
+                if (location != null && location.info().address().equals(address)) {
+                    return new Located(copy, location, null);
+                }
+            } catch (CorruptDataException e) {
+                damage = e;
             }
             BlockCopy moved = finder.find(List.of(address)).getFirst();
             if (moved != null && moved.place().equals(copy.place())) {
-                CorruptDataException damage = new CorruptDataException(
-                        "pack " + copy.place().pack() + ", which holds block " + address + ", is missing");
-                finder.reportDamage(copy, damage);
+                if (damage == null) {
+                    damage = new CorruptDataException(
+                            "pack " + copy.place().pack() + ", which holds block " + address + ", is missing");
+                    finder.reportDamage(copy, damage);
+                }
                 throw damage;
             }
             copy = moved;

@@ -36,7 +36,7 @@ final class ExactPlanner implements Planner {
                     blocks.get(i).body());
             BlockCopy copy = copies.get(i);
             BlockCopy base = copy == null ? null : bases.get(copy.base());
-            if (copy != null && !copy.damaged() && (copy.base() == null || (base != null && base.canBeBase()))) {
+            if (copy != null && finder.canRelyOn(copy, base)) {
                 requireSame(whole.info(), copy);
                 plans.add(Plan.relyOn(whole, copy, base));
             } else {

@@ -16,4 +16,14 @@ public record Located(
     public BlockInfo info() {
         return location.info();
     }
+
+    boolean isSameCopyAs(Located other) {
+        return copy.place().equals(other.copy.place())
+                && (base == null || other.base == null || base.isSameCopyAs(other.base));
+    }
+
+    /** Whether it or its base is in a pack with known damage. */
+    public boolean isSuspect() {
+        return copy.damaged() || (base != null && base.isSuspect());
+    }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * for another session's client, and does not suffer if that session is abandoned.
  */
 final class OpenPack {
-    private static final int MAX_STAGED_BYTES = 1 << 20;
+
     private static final int ENTRY_MEMORY_BYTES = 256;
 
     enum Added {
@@ -34,11 +35,14 @@ final class OpenPack {
         PACK_CLOSED
     }
 
-    private final Id id = Id.random();
+    // It never names a file, so it need not come from the slower, secure source.
+    private final Id id = new Id(
+            ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong());
     private final boolean metadata;
     private final Packs packs;
     private final PendingBlocks pending;
     private final Workers workers;
+    private final long maxStagedBytes;
     private final CompletableFuture<Boolean> durable = new CompletableFuture<>();
     private final ReentrantLock lock = new ReentrantLock();
     private List<PendingBlock> blocks = new ArrayList<>();
@@ -47,8 +51,10 @@ final class OpenPack {
     private @Nullable PackWriter writer;
     private boolean closed;
     private int holders = 1;
+    private volatile int failuresWhenStored = Integer.MAX_VALUE;
 
-    OpenPack(boolean metadata, Packs packs, PendingBlocks pending, Workers workers) {
+    OpenPack(boolean metadata, Packs packs, PendingBlocks pending, Workers workers, long maxStagedBytes) {
+        this.maxStagedBytes = maxStagedBytes;
         this.metadata = metadata;
         this.packs = packs;
         this.pending = pending;
@@ -83,7 +89,7 @@ final class OpenPack {
 
     private void write(StoredBlock block) throws IOException {
         stagedBytes += block.bytes().length() + ENTRY_MEMORY_BYTES;
-        if (writer == null && stagedBytes <= MAX_STAGED_BYTES) {
+        if (writer == null && stagedBytes <= maxStagedBytes) {
             staged.add(new StoredBlock(block.info(), block.bytes().copy()));
             return;
         }
@@ -175,6 +181,7 @@ final class OpenPack {
             staged = List.of();
             writer = null;
             if (failure == null) {
+                failuresWhenStored = packs.failures();
                 durable.complete(true);
             } else {
                 durable.completeExceptionally(failure);
@@ -195,6 +202,11 @@ final class OpenPack {
 
     boolean isDurable() {
         return durable.state() == Future.State.SUCCESS;
+    }
+
+    /** As {@link Packs#failures} when it became durable, and until then the greatest number. */
+    int failuresWhenStored() {
+        return failuresWhenStored;
     }
 
     boolean hasEnded() {

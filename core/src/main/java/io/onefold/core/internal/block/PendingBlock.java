@@ -23,6 +23,11 @@ record PendingBlock(
     }
 
     @Override
+    public boolean hasReferences() {
+        return info.referenceCount() > 0;
+    }
+
+    @Override
     public int length() {
         return info.length();
     }

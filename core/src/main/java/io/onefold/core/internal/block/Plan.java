@@ -1,5 +1,6 @@
 package io.onefold.core.internal.block;
 
+import io.onefold.core.Address;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.StoredBlock;
 import io.onefold.core.internal.storage.BlockCopy;
@@ -36,6 +37,11 @@ public record Plan(
 
     public Plan asDelta(StoredBlock delta, BlockCopy against) {
         return new Plan(whole, delta, null, against, false);
+    }
+
+    @Nullable
+    Address baseAddress() {
+        return fresh != null ? fresh.info().base() : duplicate != null ? duplicate.base() : null;
     }
 
     public BlockInfo info() {

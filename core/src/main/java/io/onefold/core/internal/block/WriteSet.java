@@ -1,11 +1,15 @@
 package io.onefold.core.internal.block;
 
+import io.onefold.core.Address;
 import io.onefold.core.RootChange;
+import io.onefold.core.Session;
+import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.BlockKind;
+import io.onefold.core.internal.model.PlainBlock;
 import io.onefold.core.internal.model.StoredBlock;
 import io.onefold.core.internal.storage.BlockCopy;
+import io.onefold.core.internal.storage.IndexEntry;
 import io.onefold.core.internal.storage.Storage;
-import io.onefold.core.internal.work.Workers;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,10 +17,13 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The open packs that one session's writes are in, or rely on. One thread at a time uses it. */
+/** The open packs that one session's writes are in or rely on, and its pins. One thread at a time uses it. */
 public final class WriteSet implements AutoCloseable {
     private static final int MAX_PACKS_SYNCING = 2;
 
@@ -25,29 +32,80 @@ public final class WriteSet implements AutoCloseable {
 
     private final Storage storage;
     private final PendingBlocks pending;
-    private final Workers workers;
+    private final BlockFinder finder;
+    private final Pins pins;
+    private final Function<Boolean, OpenPack> newPack;
     private final Traffic traffic;
+    private final int failuresAtStart;
     private final Set<OpenPack> held = new LinkedHashSet<>();
     private final Deque<OpenPack> syncing = new ArrayDeque<>();
     private @Nullable OpenPack dataPack;
     private @Nullable OpenPack metadataPack;
 
-    WriteSet(Storage storage, PendingBlocks pending, Workers workers, Traffic traffic) {
+    /** How many devices had failed when this first relied on something durable. */
+    private int failuresSeen = Integer.MAX_VALUE;
+
+    WriteSet(
+            Storage storage,
+            BlockFinder finder,
+            PendingBlocks pending,
+            Pins pins,
+            Traffic traffic,
+            Function<Boolean, OpenPack> newPack) {
         this.storage = storage;
+        this.finder = finder;
         this.pending = pending;
-        this.workers = workers;
+        this.pins = pins;
         this.traffic = traffic;
+        this.newPack = newPack;
+        failuresAtStart = storage.packs().failures();
     }
 
-    /** Carries out a plan. If what it relies on has been lost since, the block is stored whole. */
-    public void add(Plan plan) throws IOException {
-        if (!hold(plan.duplicate()) || !hold(plan.base())) {
-            store(plan.whole(), null);
-        } else if (plan.fresh() != null) {
-            store(plan.fresh(), plan.base() instanceof PendingBlock base ? base : null);
-        } else {
-            traffic.duplicateBytes().add(plan.info().length());
+    public Pins pins() {
+        return pins;
+    }
+
+    public void requireRoomForData() throws IOException {
+        storage.packs().requireRoomForData();
+    }
+
+    /** Carries out a plan. If what it relies on has been lost or collected since, the block is stored whole. */
+    public void add(Plan planned) throws IOException {
+        BlockInfo info = planned.info();
+        pins.pin(info.address());
+        pins.pinBase(planned.baseAddress());
+        int failures = storage.packs().failures();
+        Plan plan = pins.mayBeTooLate() || failures != failuresAtStart ? lookUpAgain(planned) : planned;
+        if (plan.duplicate() instanceof IndexEntry || plan.base() instanceof IndexEntry) {
+            failuresSeen = Math.min(failuresSeen, failures);
         }
+        if (!hold(plan.duplicate()) || !hold(plan.base())) {
+            store(plan.whole(), null, true);
+        } else if (plan.fresh() != null) {
+            store(plan.fresh(), plan.base() instanceof PendingBlock base ? base : null, plan.heals());
+        } else {
+            traffic.duplicateBytes().add(info.length());
+        }
+        pins.covered(
+                new PlainBlock(info.kind(), info.referenceCount(), plan.whole().bytes()).references());
+    }
+
+    /** Each look-up here comes after its pin, so the sweeper either has removed the block already or never will. */
+    private Plan lookUpAgain(Plan plan) throws IOException {
+        BlockCopy copy = finder.find(List.of(plan.info().address())).getFirst();
+        Address baseAddress = copy != null ? copy.base() : plan.fresh() != null ? plan.baseAddress() : null;
+        pins.pinBase(baseAddress);
+        BlockCopy base =
+                baseAddress == null ? null : finder.find(List.of(baseAddress)).getFirst();
+        if (copy != null) {
+            ExactPlanner.requireSame(plan.info(), copy);
+            return finder.canRelyOn(copy, base)
+                    ? Plan.relyOn(plan.whole(), copy, base)
+                    : Plan.storeWhole(plan.whole(), true);
+        }
+        return plan.fresh() != null && base != null && finder.canBeBase(base)
+                ? plan.asDelta(plan.fresh(), base)
+                : Plan.storeWhole(plan.whole(), true);
     }
 
     private boolean hold(@Nullable BlockCopy copy) {
@@ -58,17 +116,25 @@ public final class WriteSet implements AutoCloseable {
             if (!block.pack().hold()) {
                 return false;
             }
-            held.removeIf(OpenPack::isDurable);
+            forgetDurable();
             held.add(block.pack());
         }
         return hold(block.pendingBase());
     }
 
-    private void store(StoredBlock block, @Nullable PendingBlock pendingBase) throws IOException {
+    private void forgetDurable() {
+        for (OpenPack pack : held.stream().filter(OpenPack::isDurable).toList()) {
+            failuresSeen = Math.min(failuresSeen, pack.failuresWhenStored());
+            held.remove(pack);
+        }
+    }
+
+    /** Another session may have begun to store the block since it was planned. Its copy will do, unless a whole one is needed. */
+    private void store(StoredBlock block, @Nullable PendingBlock pendingBase, boolean mustBeWhole) throws IOException {
         boolean metadata = block.info().kind() == BlockKind.METADATA;
         while (true) {
             PendingBlock rival = pending.get(block.info().address());
-            if (rival != null && hold(rival)) {
+            if (rival != null && !(mustBeWhole && rival.base() != null) && hold(rival)) {
                 ExactPlanner.requireSame(block.info(), rival);
                 traffic.duplicateBytes().add(block.info().length());
                 return;
@@ -93,8 +159,8 @@ public final class WriteSet implements AutoCloseable {
                 && (syncing.size() > MAX_PACKS_SYNCING || syncing.getFirst().hasEnded())) {
             syncing.removeFirst().awaitDurable();
         }
-        held.removeIf(OpenPack::isDurable);
-        OpenPack pack = new OpenPack(metadata, storage.packs(), pending, workers);
+        forgetDurable();
+        OpenPack pack = newPack.apply(metadata);
         held.add(pack);
         if (metadata) {
             metadataPack = pack;
@@ -109,14 +175,22 @@ public final class WriteSet implements AutoCloseable {
         List<OpenPack> slow = held.stream()
                 .filter(pack -> pack.isClosed() || !(pack.equals(dataPack) || pack.equals(metadataPack)))
                 .toList();
-        commit(slow, List.of());
+        commit(slow, List.of(), List.of());
     }
 
     /** As {@link Session#commit(List, Collection)}. */
     public boolean commit(List<RootChange> changes, List<WriteSet> others) throws IOException {
-        Set<OpenPack> packs = new LinkedHashSet<>(held);
-        others.forEach(other -> packs.addAll(other.held));
-        boolean applied = commit(packs, changes);
+        List<WriteSet> all = Stream.concat(Stream.of(this), others.stream()).toList();
+        pins.adopt(changes.stream()
+                .flatMap(change -> Stream.of(change.expected(), change.target()))
+                .filter(Objects::nonNull)
+                .toList());
+        Set<OpenPack> packs = new LinkedHashSet<>();
+        for (WriteSet member : all) {
+            member.pins.requireEpoch();
+            packs.addAll(member.held);
+        }
+        boolean applied = commit(packs, changes, all);
         traffic.commits().increment();
         return applied;
     }
@@ -125,12 +199,19 @@ public final class WriteSet implements AutoCloseable {
      * Whoever takes a pack's staged blocks must store them without waiting for any other pack, or two commits could wait
      * for each other. So they are carried along with the roots only if nothing else is left to wait for.
      */
-    private boolean commit(Collection<OpenPack> packs, List<RootChange> changes) throws IOException {
+    private boolean commit(Collection<OpenPack> packs, List<RootChange> changes, List<WriteSet> members)
+            throws IOException {
         packs.forEach(OpenPack::closeIfLarge);
         for (OpenPack pack : packs) {
             if (pack.isClosed()) {
                 pack.awaitDurable();
             }
+        }
+        for (WriteSet member : members) {
+            storage.packs()
+                    .requireProtectedSince(member.held.stream()
+                            .mapToInt(OpenPack::failuresWhenStored)
+                            .reduce(member.failuresSeen, Math::min));
         }
         Cargo cargo = new Cargo();
         boolean othersAreStoring = false;
@@ -154,6 +235,7 @@ public final class WriteSet implements AutoCloseable {
     public void close() {
         held.forEach(OpenPack::release);
         held.clear();
+        pins.release();
     }
 
     /** Staged blocks that this thread has undertaken to store. */

@@ -11,6 +11,7 @@ import io.onefold.core.internal.block.Planner;
 import io.onefold.core.internal.block.Trail;
 import io.onefold.core.internal.compress.Codec;
 import io.onefold.core.internal.compress.Compressibility;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.PlainBlock;
@@ -40,13 +41,13 @@ public final class DeltaPlanner implements Planner {
     private final Scanner scanner;
     private final Sketcher sketcher;
 
-    public DeltaPlanner(BlockStore blocks, Codec codec, Scanner scanner) {
+    public DeltaPlanner(BlockStore blocks, Codec codec, Scanner scanner, Keyring keys) {
         this.exact = blocks.planner();
         this.finder = blocks.finder();
         this.reader = blocks.reader();
         this.codec = codec;
         this.scanner = scanner;
-        sketcher = new Sketcher(scanner);
+        sketcher = new Sketcher(scanner, keys);
     }
 
     @Override
@@ -151,12 +152,12 @@ public final class DeltaPlanner implements Planner {
             return null;
         }
         BlockCopy copy = finder.find(List.of(candidate)).getFirst();
-        if (copy == null || !copy.canBeBase()) {
+        if (copy == null || !finder.canBeBase(copy)) {
             return null;
         }
         try {
             Located base = reader.locate(candidate, copy);
-            return base.copy().canBeBase()
+            return finder.canBeBase(base.copy())
                     ? new Attempt(
                             base,
                             codec.encodeDelta(

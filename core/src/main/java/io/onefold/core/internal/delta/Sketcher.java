@@ -1,6 +1,7 @@
 package io.onefold.core.internal.delta;
 
 import io.onefold.core.Address;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.scan.Scanner;
@@ -16,7 +17,7 @@ import java.util.stream.LongStream;
  * Gives a block a few super-features, each of which a similar block probably shares. As in Odess, only positions chosen
  * by content are hashed, which is what makes it cheap.
  */
-final class Sketcher {
+public final class Sketcher {
     private static final int SUPER_FEATURES = 3;
     private static final int FEATURES_EACH = 2;
     private static final int WINDOW_BYTES = 2 * Long.BYTES;
@@ -34,11 +35,14 @@ final class Sketcher {
 
     private final Scanner scanner;
 
-    Sketcher(Scanner scanner) {
+    private final Keyring keys;
+
+    public Sketcher(Scanner scanner, Keyring keys) {
+        this.keys = keys;
         this.scanner = scanner;
     }
 
-    List<Long> sketch(BlockInfo info, Bytes body) {
+    public List<Long> sketch(BlockInfo info, Bytes body) {
         if (body.length() < MIN_BLOCK_BYTES) {
             return List.of();
         }
@@ -56,7 +60,7 @@ final class Sketcher {
             for (int i = 0; i < FEATURES_EACH; i++) {
                 combined = mix(combined ^ least[group * FEATURES_EACH + i]);
             }
-            sketch.add(combined >>> (Long.SIZE - Byte.SIZE * BlockInfo.FEATURE_BYTES));
+            sketch.add(keys.blindFeature(combined) >>> (Long.SIZE - Byte.SIZE * BlockInfo.FEATURE_BYTES));
         }
         return sketch;
     }

@@ -1,12 +1,25 @@
 package io.onefold.core.internal.device;
 
+import io.onefold.core.StoreLockedException;
 import io.onefold.core.internal.format.Bytes;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 
 /** A folder of files, named by relative paths. Nothing is durable until its file and its directory are synced. */
 public interface Device {
+
+    /** The file that {@link #lock} may leave behind. */
+    String LOCK_FILE = "lock";
+
+    /**
+     * Creates the folder if it is missing, and holds it for this process.
+     *
+     * @throws StoreLockedException if it is held already
+     */
+    Closeable lock() throws IOException;
 
     /** Creates a file that must not exist yet. */
     OutputFile create(String name) throws IOException;
@@ -24,12 +37,13 @@ public interface Device {
     /** The names in a directory, or none if it does not exist. */
     List<String> list(String directory) throws IOException;
 
+    /** Replaces whatever is called {@code to}, in one step. */
     void rename(String from, String to) throws IOException;
 
-    /** Deletes a file if it exists. */
-    void delete(String name) throws IOException;
+    /** Deletes a file, and returns whether it existed. */
+    boolean delete(String name) throws IOException;
 
-    /** Creates a directory if it does not exist. */
+    /** Creates a directory if it does not exist. Its parent must, so that a folder which has vanished stays away. */
     void createDirectory(String name) throws IOException;
 
     /** Syncs a file, or the entries of a directory; the empty name is the top one. */
@@ -39,7 +53,7 @@ public interface Device {
 
     long capacityBytes();
 
-    /** How a message should name a file. */
+    /** A file's path, for a message or a library. */
     String describe(String name);
 
     /** A file being written. Interrupting a thread does not close it, since several may share it. */

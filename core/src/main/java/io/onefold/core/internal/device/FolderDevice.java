@@ -2,11 +2,13 @@ package io.onefold.core.internal.device;
 
 import io.onefold.core.StoreFullException;
 import io.onefold.core.internal.format.Bytes;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -26,6 +28,21 @@ public final class FolderDevice implements Device {
 
     public FolderDevice(Path root) {
         this.root = root;
+    }
+
+    @Override
+    public Closeable lock() throws IOException {
+        createDurably(root.toAbsolutePath());
+        return StoreLock.acquire(root);
+    }
+
+    private static void createDurably(Path directory) throws IOException {
+        Path parent = directory.getParent();
+        if (parent != null && !Files.isDirectory(directory)) {
+            createDurably(parent);
+            Files.createDirectories(directory);
+            new FolderDevice(parent).sync("");
+        }
     }
 
     @Override
@@ -63,6 +80,8 @@ public final class FolderDevice implements Device {
             entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
         } catch (NoSuchFileException e) {
             return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
         }
         return names;
     }
@@ -73,13 +92,20 @@ public final class FolderDevice implements Device {
     }
 
     @Override
-    public void delete(String name) throws IOException {
-        Files.deleteIfExists(root.resolve(name));
+    public boolean delete(String name) throws IOException {
+        return Files.deleteIfExists(root.resolve(name));
     }
 
     @Override
     public void createDirectory(String name) throws IOException {
-        writing(() -> Files.createDirectories(root.resolve(name)));
+        Path directory = root.resolve(name);
+        try {
+            writing(() -> Files.createDirectory(directory));
+        } catch (IOException e) {
+            if (!Files.isDirectory(directory)) {
+                throw e;
+            }
+        }
     }
 
     @Override

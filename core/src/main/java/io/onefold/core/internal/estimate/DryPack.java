@@ -2,11 +2,13 @@ package io.onefold.core.internal.estimate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.StoredBlock;
 import io.onefold.core.internal.pack.PackEncoder;
+import io.onefold.core.internal.pack.PackStyle;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.storage.Frame;
 import io.onefold.core.internal.storage.Location;
@@ -44,11 +46,11 @@ final class DryPack implements PackWriter {
         }
     }
 
-    DryPack(PackTools tools, int frameBytes, Originals originals, DryIndex index) {
+    DryPack(PackTools tools, PackStyle style, Originals originals, DryIndex index) {
         this.originals = originals;
         this.index = index;
         Nowhere nowhere = new Nowhere(id);
-        encoder = new PackEncoder(tools, nowhere, nowhere, frameBytes);
+        encoder = new PackEncoder(tools, Keyring.NONE, style, nowhere, nowhere);
     }
 
     Id id() {

@@ -7,6 +7,7 @@ import io.onefold.core.internal.blob.BlobWriter;
 import io.onefold.core.internal.blob.Extent;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.WriteSet;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.storage.Figures;
@@ -35,8 +36,8 @@ public final class DryRun implements AutoCloseable {
         tools = new PackTools(pipeline);
         originals = new Originals(tools.codec(), memoryBytes / 4);
         storage = new DryStorage(tools, originals, memoryBytes / 2);
-        BlockStore blocks = new BlockStore(storage, new CpuFingerprints(), tools, pipeline);
-        blobs = BlobTools.over(blocks, deltas, Chunking.contentDefined(), tools, pipeline);
+        BlockStore blocks = new BlockStore(storage, new CpuFingerprints(Keyring.NONE), tools, pipeline);
+        blobs = BlobTools.over(blocks, deltas, Chunking.contentDefined(), Keyring.NONE, tools, pipeline);
     }
 
     /** {@code file} is where the same bytes can be read again, if anywhere. */

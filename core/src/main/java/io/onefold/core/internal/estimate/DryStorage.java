@@ -1,9 +1,10 @@
 package io.onefold.core.internal.estimate;
 
 import io.onefold.core.StoreStats;
+import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.StoredBlock;
-import io.onefold.core.internal.pack.PackEncoder;
+import io.onefold.core.internal.pack.PackStyle;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.core.internal.storage.PackWriter;
@@ -46,14 +47,14 @@ final class DryStorage implements Storage, Packs {
 
     @Override
     public PackWriter create(boolean metadata) {
-        return new DryPack(tools, PackEncoder.BULK_FRAME_BYTES, originals, index);
+        return new DryPack(tools, PackStyle.BULK, originals, index);
     }
 
     @Override
     public void append(List<StoredBlock> blocks) throws IOException {
         for (StoredBlock block : blocks) {
             if (smallWrites == null) {
-                smallWrites = new DryPack(tools, PackEncoder.LOOKUP_FRAME_BYTES, originals, index);
+                smallWrites = new DryPack(tools, PackStyle.SMALL_WRITES, originals, index);
             }
             smallWrites.add(block);
             if (smallWrites.isFull()) {
@@ -76,6 +77,22 @@ final class DryStorage implements Storage, Packs {
                 ? null
                 : pack.locate(place.ordinal());
     }
+
+    @Override
+    public boolean protects(Id pack) {
+        return true;
+    }
+
+    @Override
+    public int failures() {
+        return 0;
+    }
+
+    @Override
+    public void requireProtectedSince(int failures) {}
+
+    @Override
+    public void requireRoomForData() {}
 
     @Override
     public StoreStats stats() throws IOException {

@@ -1,13 +1,13 @@
 package io.onefold.core.internal.estimate;
 
 import io.onefold.core.CorruptDataException;
-import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.pack.PackSink;
 import io.onefold.core.internal.pack.PackSource;
 
 /** The file of a pack whose bytes are dropped. */
-record Nowhere(Id id) implements PackSource, Device.OutputFile {
+record Nowhere(Id id) implements PackSource, PackSink {
     @Override
     public String name() {
         return "pack " + id;
@@ -25,13 +25,4 @@ record Nowhere(Id id) implements PackSource, Device.OutputFile {
 
     @Override
     public void append(Bytes bytes) {}
-
-    @Override
-    public void truncate(long size) {}
-
-    @Override
-    public void sync() {}
-
-    @Override
-    public void close() {}
 }

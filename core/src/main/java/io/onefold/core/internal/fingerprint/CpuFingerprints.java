@@ -1,6 +1,7 @@
 package io.onefold.core.internal.fingerprint;
 
 import io.onefold.core.Address;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.model.PlainBlock;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -15,10 +16,16 @@ public final class CpuFingerprints implements FingerprintBackend {
     /** The prefix starts with the store's fingerprint key, which is all zero in a store that is not encrypted. */
     private static final int KEY_BYTES = 32;
 
+    private final byte[] key;
+
+    public CpuFingerprints(Keyring keys) {
+        key = keys.fingerprintKey();
+    }
+
     @Override
     public List<Address> fingerprint(List<PlainBlock> blocks) {
         MessageDigest sha256 = sha256();
-        ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES);
+        ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES).put(key);
         List<Address> addresses = new ArrayList<>(blocks.size());
         for (PlainBlock block : blocks) {
             prefix.put(KEY_BYTES, (byte) block.kind().code()).putInt(KEY_BYTES + 1, block.referenceCount());

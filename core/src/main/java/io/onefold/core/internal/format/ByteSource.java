@@ -20,13 +20,10 @@ public final class ByteSource {
 
     /** Reads bytes that end in their own CRC32C, as {@link ByteSink#checksum} leaves them. */
     public static ByteSource checked(Bytes bytes, String subject) throws CorruptDataException {
-        int length = bytes.length() - Integer.BYTES;
-        if (length < 0
-                || bytes.slice(0, length).crc32c()
-                        != bytes.slice(length, Integer.BYTES).buffer().getInt()) {
+        if (!bytes.endsInOwnChecksum()) {
             throw new CorruptDataException(subject + " is damaged: its checksum does not match");
         }
-        return new ByteSource(bytes.slice(0, length));
+        return new ByteSource(bytes.slice(0, bytes.length() - Integer.BYTES));
     }
 
     public int u8() throws CorruptDataException {

@@ -71,6 +71,14 @@ public final class Bytes {
         return (int) crc.getValue();
     }
 
+    /** Whether the last four bytes are the CRC32C of the others. */
+    public boolean endsInOwnChecksum() {
+        int body = length - Integer.BYTES;
+        return body >= 0
+                && slice(0, body).crc32c()
+                        == slice(body, Integer.BYTES).buffer().getInt();
+    }
+
     public boolean isAllZero() {
         for (int at = offset; at < end(); at += ZEROS.length) {
             int count = Math.min(ZEROS.length, end() - at);

@@ -26,6 +26,7 @@ public record FileHeader(Type type, Id store, Id file) {
         DATA_PACK('D'),
         METADATA_PACK('M'),
         SEGMENT('L'),
+        REMOVALS('R'),
         INDEX('I');
 
         private final char letter;

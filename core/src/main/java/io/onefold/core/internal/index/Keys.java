@@ -17,10 +17,35 @@ final class Keys {
     static final byte[] HEADER = {'h'};
     static final byte[] TOTALS = {'t'};
 
+    static final byte[] LAST_SEQUENCE = {'q'};
+    static final byte[] CLEAN_SEQUENCE = {'w'};
+
+    static final byte[] BLOCKS = {'b'};
+    static final byte[] ROOTS = {'r'};
+    static final byte[] SERIALS = {'s'};
+    static final byte[] SCRATCH = {'x'};
+
     private Keys() {}
 
+    static byte[] serial(long serial) {
+        return new ByteSink().bytes(Bytes.of(SERIALS)).fixed(serial, Long.BYTES).toArray();
+    }
+
+    static byte[] scratch(Bytes key) {
+        return new ByteSink().bytes(Bytes.of(SCRATCH)).bytes(key).toArray();
+    }
+
+    /** The least key after this one. */
+    static byte[] after(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
+    }
+
+    static Address addressOf(byte[] blockKey) {
+        return Address.readFrom(ByteBuffer.wrap(blockKey, 1, Address.BYTES));
+    }
+
     static byte[] block(Address address) {
-        return new ByteSink().u8('b').address(address).toArray();
+        return new ByteSink().bytes(Bytes.of(BLOCKS)).address(address).toArray();
     }
 
     static byte[] feature(long feature) {
@@ -47,8 +72,8 @@ final class Keys {
         return new ByteSource(ByteBuffer.wrap(key, 1, key.length - 1)).id();
     }
 
-    static byte[] root(String name) {
-        return ("r" + name).getBytes(UTF_8);
+    static byte[] root(byte[] name) {
+        return new ByteSink().bytes(Bytes.of(ROOTS)).bytes(Bytes.of(name)).toArray();
     }
 
     static String rootOf(byte[] key) {

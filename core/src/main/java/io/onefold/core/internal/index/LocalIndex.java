@@ -1,6 +1,7 @@
 package io.onefold.core.internal.index;
 
 import io.onefold.core.Address;
+import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.FileHeader;
 import io.onefold.core.internal.format.Id;
@@ -11,40 +12,61 @@ import io.onefold.core.internal.storage.BlockIndex;
 import io.onefold.core.internal.storage.IndexEntry;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * The block index of one machine. A pack's entries go in as one batch with a mark that the pack is indexed, so after a
- * crash the unmarked packs are exactly the ones to read again.
+ * The block index of one machine. A pack's entries go in as one batch with the pack's record, so after a crash the packs
+ * without a record are exactly the ones to read again.
  */
 public final class LocalIndex implements BlockIndex, Closeable {
-    private static final Logger LOG = LoggerFactory.getLogger(LocalIndex.class);
-    private static final byte[] SOUND = {0};
-    private static final byte[] DAMAGED = {1};
+    /** Whether a pack's copy of a block is to take the place of the one that is indexed. */
+    public interface Choice {
+        Choice NEWER = (newer, older) -> newer.replaces(older);
 
-    private final Database db;
+        boolean prefers(IndexEntry newer, IndexEntry older);
+    }
+
+    private final Id store;
+    private final IndexGuard guard;
     private final RootTable roots;
-    private final Set<Id> damagedPacks = ConcurrentHashMap.newKeySet();
+    private final PackTable packs;
     private final RecentBlocks recent = new RecentBlocks();
-    private final ReentrantLock adding = new ReentrantLock();
-    private Totals totals;
 
-    private LocalIndex(Database db, Id store) throws IOException {
-        this.db = db;
+    /** Held, inside the guard, by whoever reads entries in order to change them. */
+    private final ReentrantLock changing = new ReentrantLock();
+
+    private volatile Totals totals = Totals.NONE;
+
+    private LocalIndex(IndexSite site, Id store, Keyring keys) throws IOException {
+        this.store = store;
+        guard = new IndexGuard(site, keys, db -> refill(site, db));
+        roots = new RootTable(guard, keys);
+        packs = new PackTable(guard, changing);
+    }
+
+    public static LocalIndex open(IndexSite site, Id store, Keyring keys) throws IOException {
+        LocalIndex index = new LocalIndex(site, store, keys);
+        try {
+            index.guard.run(index::load);
+            return index;
+        } catch (IOException | RuntimeException e) {
+            index.close();
+            throw e;
+        }
+    }
+
+    private void refill(IndexSite site, Database db) throws IOException {
+        load(db);
+        site.refill(this);
+    }
+
+    private void load(Database db) throws IOException {
         byte[] header = db.get(Keys.HEADER);
         if (header == null) {
             db.write(new Database.Batch()
@@ -56,22 +78,21 @@ public final class LocalIndex implements BlockIndex, Closeable {
         } else {
             FileHeader.decode(Bytes.of(header), "the index").requireIdentity(store, store, "the index");
         }
-        roots = new RootTable(db);
+        roots.load(db);
         totals = Values.totals(db.get(Keys.TOTALS));
-    }
-
-    public static LocalIndex open(Path directory, Id store, long cacheBytes) throws IOException {
-        Database db = new Database(directory, cacheBytes);
-        try {
-            return new LocalIndex(db, store);
-        } catch (IOException | RuntimeException e) {
-            db.close();
-            throw e;
-        }
     }
 
     public RootTable roots() {
         return roots;
+    }
+
+    public PackTable packs() {
+        return packs;
+    }
+
+    /** What a collection or a check may do beyond a writer. Only one may be in use at a time. */
+    public IndexLease lease() throws IOException {
+        return new IndexLease(this, guard);
     }
 
     @Override
@@ -90,127 +111,153 @@ public final class LocalIndex implements BlockIndex, Closeable {
         return found;
     }
 
-    private List<@Nullable IndexEntry> findPacked(List<Address> addresses) throws IOException {
-        List<@Nullable IndexEntry> entries = new ArrayList<>(addresses.size());
-        for (byte[] value : db.getAll(addresses.stream().map(Keys::block).toList())) {
-            entries.add(value == null ? null : Values.entry(value, damagedPacks));
+    /** Like {@link #find}, but blind to the segments. */
+    public List<@Nullable IndexEntry> findPacked(List<Address> addresses) throws IOException {
+        return guard.<List<@Nullable IndexEntry>>get(db -> {
+            List<@Nullable IndexEntry> entries = new ArrayList<>(addresses.size());
+            for (byte[] value : db.getAll(addresses.stream().map(Keys::block).toList())) {
+                entries.add(value == null ? null : Values.entry(value, packs));
+            }
+            return entries;
+        });
+    }
+
+    /** The ordinals of a pack's blocks that are the indexed copies. */
+    public BitSet indexedIn(Id pack, List<BlockInfo> blocks) throws IOException {
+        List<@Nullable IndexEntry> entries =
+                findPacked(blocks.stream().map(BlockInfo::address).toList());
+        BitSet indexed = new BitSet();
+        for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
+            IndexEntry entry = entries.get(ordinal);
+            indexed.set(ordinal, entry != null && entry.place().equals(new Place(pack, ordinal)));
         }
-        return entries;
+        return indexed;
     }
 
     @Override
     public List<@Nullable Address> findSimilar(List<Long> features) throws IOException {
-        List<@Nullable Address> found = new ArrayList<>(features.size());
-        features.forEach(feature -> found.add(recent.findSimilar(feature)));
-        List<byte @Nullable []> packed =
-                db.getAll(features.stream().map(Keys::feature).toList());
-        for (int i = 0; i < found.size(); i++) {
-            byte[] value = packed.get(i);
-            if (found.get(i) == null && value != null) {
-                found.set(i, Values.source(value).address());
+        return guard.<List<@Nullable Address>>get(db -> {
+            List<@Nullable Address> found = new ArrayList<>(features.size());
+            features.forEach(feature -> found.add(recent.findSimilar(feature)));
+            List<byte @Nullable []> packed =
+                    db.getAll(features.stream().map(Keys::feature).toList());
+            for (int i = 0; i < found.size(); i++) {
+                byte[] value = packed.get(i);
+                if (found.get(i) == null && value != null) {
+                    found.set(i, Values.source(value).address());
+                }
             }
-        }
-        return found;
+            return found;
+        });
     }
 
     @Override
     public BaseUse useOf(Address base) throws IOException {
-        return recent.useOf(base).plus(packedUseOf(base));
-    }
-
-    private BaseUse packedUseOf(Address base) throws IOException {
-        return Values.baseUse(db.get(Keys.baseUse(base)));
+        return recent.useOf(base).plus(guard.<BaseUse>get(db -> Values.baseUse(db.get(Keys.baseUse(base)))));
     }
 
     @Override
     public void markDamaged(Id pack, String cause) throws IOException {
-        LOG.error("Pack {} is damaged ({}). Storing its data again will heal it.", pack, cause);
-        if (damagedPacks.add(pack) && db.get(Keys.pack(pack)) != null) {
-            db.write(new Database.Batch().put(Keys.pack(pack), DAMAGED));
-            db.flush();
-        }
+        packs.markDamaged(pack, cause);
     }
 
-    /** Indexes a block that is synced to an open segment. The entry stays in memory until the block is in a pack. */
+    /** Indexes a block that is synced to an open segment. */
     public void addRecent(Place place, BlockInfo info) {
         recent.add(place, info);
     }
 
-    /** Indexes a synced pack, apart from the blocks that {@code wanted} turns down by ordinal. */
-    public void addPack(
-            Id pack, long sizeBytes, List<BlockInfo> blocks, List<RootRecord> rootRecords, IntPredicate wanted)
+    /** Indexes a synced pack. */
+    public void addPack(Id pack, long diskBytes, List<BlockInfo> blocks, List<RootRecord> rootRecords, Choice choice)
             throws IOException {
-        adding.lock();
-        try {
-            Database.Batch batch = new Database.Batch().put(Keys.pack(pack), SOUND);
-            Totals sums = totals.withPack(sizeBytes);
-            Map<Address, IndexEntry> added = new HashMap<>();
-            List<@Nullable IndexEntry> present =
-                    findPacked(blocks.stream().map(BlockInfo::address).toList());
-            for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
-                BlockInfo info = blocks.get(ordinal);
-                IndexEntry entry = IndexEntry.of(new Place(pack, ordinal), info);
-                IndexEntry older = added.getOrDefault(info.address(), present.get(ordinal));
-                if (wanted.test(ordinal) && (older == null || entry.replaces(older))) {
-                    sums = (older == null ? sums : sums.without(older)).with(entry);
-                    added.put(info.address(), entry);
-                    batch.put(Keys.block(info.address()), Values.of(entry));
+        change((db, batch) -> {
+            // A rebuild may have found it first.
+            if (packs.find(pack) == null) {
+                Totals sums = addEntries(db, batch, pack, blocks, choice).withPack(diskBytes);
+                boolean hasDeltas = blocks.stream().anyMatch(block -> block.base() != null);
+                packs.add(
+                        new PackRecord(
+                                pack,
+                                sums.lastSerial(),
+                                diskBytes,
+                                blocks.size(),
+                                hasDeltas,
+                                !rootRecords.isEmpty(),
+                                false),
+                        batch);
+                roots.addPacked(db, rootRecords, batch);
+                commit(db, batch, sums);
+            }
+            roots.dropRecent(rootRecords);
+            blocks.forEach(recent::drop);
+        });
+    }
+
+    /** Indexes a pack's blocks and leaves the pack itself to be added later. */
+    public void addBlocks(Id pack, List<BlockInfo> blocks, Choice choice) throws IOException {
+        change((db, batch) -> commit(db, batch, addEntries(db, batch, pack, blocks, choice)));
+    }
+
+    private Totals addEntries(Database db, Database.Batch batch, Id pack, List<BlockInfo> blocks, Choice choice)
+            throws IOException {
+        Totals sums = totals;
+        Map<Address, IndexEntry> added = new HashMap<>();
+        Map<Address, BaseUse> uses = new HashMap<>();
+        List<@Nullable IndexEntry> present =
+                findPacked(blocks.stream().map(BlockInfo::address).toList());
+        for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
+            BlockInfo info = blocks.get(ordinal);
+            IndexEntry entry = IndexEntry.of(new Place(pack, ordinal), info);
+            IndexEntry older = added.getOrDefault(info.address(), present.get(ordinal));
+            if (older == null || choice.prefers(entry, older)) {
+                sums = (older == null ? sums : sums.without(older)).with(entry);
+                added.put(info.address(), entry);
+                batch.put(Keys.block(info.address()), Values.of(entry));
+                // A block that only moves must not take its features back from newer ones.
+                if (older == null || older.base() != null) {
                     info.sketch()
                             .forEach(feature -> batch.put(
                                     Keys.feature(feature), info.address().toBytes()));
                 }
-            }
-            countBaseUses(added.values(), batch);
-            roots.addPacked(rootRecords, batch);
-            db.write(batch.put(Keys.TOTALS, Values.of(sums)));
-            totals = sums;
-            roots.dropRecent(rootRecords);
-            for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
-                recent.drop(new Place(pack, ordinal), blocks.get(ordinal));
-            }
-        } finally {
-            adding.unlock();
-        }
-    }
-
-    private void countBaseUses(Collection<IndexEntry> added, Database.Batch batch) throws IOException {
-        Map<Address, BaseUse> uses = new HashMap<>();
-        for (IndexEntry entry : added) {
-            Address base = entry.base();
-            if (base != null) {
-                BaseUse before = uses.containsKey(base) ? uses.get(base) : packedUseOf(base);
-                uses.put(base, before.plus(entry.storedLength()));
+                if (older == null && info.base() != null) {
+                    uses.merge(info.base(), BaseUse.NONE.plus(info.storedLength()), BaseUse::plus);
+                }
             }
         }
-        uses.forEach((base, use) -> batch.put(Keys.baseUse(base), Values.of(use)));
+        for (Map.Entry<Address, BaseUse> use : uses.entrySet()) {
+            byte[] key = Keys.baseUse(use.getKey());
+            batch.put(key, Values.of(Values.baseUse(db.get(key)).plus(use.getValue())));
+        }
+        return sums;
     }
 
-    /**
-     * Compares the index with the packs on disk whose ids start with {@code firstByte}. Those that are gone count as
-     * damaged for as long as the store is open.
-     */
-    public Comparison compare(int firstByte, Set<Id> onDisk) throws IOException {
-        Comparison result = new Comparison(new HashSet<>(onDisk), new HashSet<>());
-        byte[] prefix = Keys.packsStartingWith(firstByte);
-        db.scan(prefix, prefix, (key, value) -> {
-            Id pack = Keys.packOf(key);
-            if (!result.unindexed().remove(pack)) {
-                result.lost().add(pack);
+    /** A change that reads entries, fills a batch and commits it. */
+    interface Edit {
+        void on(Database db, Database.Batch batch) throws IOException;
+    }
+
+    void change(Edit edit) throws IOException {
+        guard.run(db -> {
+            changing.lock();
+            try {
+                edit.on(db, new Database.Batch());
+            } finally {
+                changing.unlock();
             }
-            if (Arrays.equals(value, DAMAGED)) {
-                damagedPacks.add(pack);
-            }
-            return true;
         });
-        damagedPacks.addAll(result.lost());
-        return result;
     }
 
-    /** The packs that only the disk has, and those that only the index has. */
-    public record Comparison(Set<Id> unindexed, Set<Id> lost) {}
+    void commit(Database db, Database.Batch batch, Totals sums) throws IOException {
+        db.write(batch.put(Keys.TOTALS, Values.of(sums)));
+        totals = sums;
+    }
 
+    Totals packedTotals() {
+        return totals;
+    }
+
+    /** With the blocks in segments. */
     public Totals totals() {
-        adding.lock();
+        changing.lock();
         try {
             Totals sums = totals;
             for (IndexEntry entry : recent.entries()) {
@@ -218,16 +265,21 @@ public final class LocalIndex implements BlockIndex, Closeable {
             }
             return sums;
         } finally {
-            adding.unlock();
+            changing.unlock();
         }
     }
 
-    public long sizeBytes() {
-        return db.sizeBytes();
+    /** The number of blocks in packs. */
+    public long packedBlocks() {
+        return totals.blocks();
+    }
+
+    public long sizeBytes() throws IOException {
+        return guard.get(Database::sizeBytes);
     }
 
     @Override
     public void close() {
-        db.close();
+        guard.close();
     }
 }

@@ -42,11 +42,11 @@ final class RecentBlocks {
         info.sketch().forEach(feature -> features.put(feature, info.address()));
     }
 
-    /** Forgets a block of which a copy at least as good is now indexed at {@code place}. */
-    void drop(Place place, BlockInfo packed) {
+    /** Forgets a block that is now in a pack, unless it is whole here and not there. */
+    void drop(BlockInfo packed) {
         entries.computeIfPresent(
                 packed.address(),
-                (address, entry) -> IndexEntry.of(place, packed).replaces(entry) ? swap(entry, null) : entry);
+                (address, entry) -> packed.base() == null || entry.base() != null ? swap(entry, null) : entry);
         packed.sketch().forEach(feature -> features.remove(feature, packed.address()));
     }
 

@@ -8,9 +8,10 @@ import io.onefold.core.internal.storage.IndexEntry;
  *
  * @param uniqueBytes the plain size of the blobs' blocks
  * @param deltaSavedBytes how much smaller than that their deltas are
+ * @param lastSerial how many packs have ever been added
  */
-public record Totals(long blocks, long uniqueBytes, long deltaSavedBytes, long packBytes) {
-    public static final Totals NONE = new Totals(0, 0, 0, 0);
+public record Totals(long blocks, long uniqueBytes, long deltaSavedBytes, long packBytes, long lastSerial) {
+    public static final Totals NONE = new Totals(0, 0, 0, 0, 0);
 
     public Totals with(IndexEntry entry) {
         return plus(entry, 1);
@@ -21,7 +22,11 @@ public record Totals(long blocks, long uniqueBytes, long deltaSavedBytes, long p
     }
 
     public Totals withPack(long bytes) {
-        return new Totals(blocks, uniqueBytes, deltaSavedBytes, packBytes + bytes);
+        return new Totals(blocks, uniqueBytes, deltaSavedBytes, packBytes + bytes, lastSerial + 1);
+    }
+
+    Totals withoutPack(long bytes) {
+        return new Totals(blocks, uniqueBytes, deltaSavedBytes, packBytes - bytes, lastSerial);
     }
 
     private Totals plus(IndexEntry entry, int sign) {
@@ -30,6 +35,7 @@ public record Totals(long blocks, long uniqueBytes, long deltaSavedBytes, long p
                 blocks + sign,
                 uniqueBytes + weight * entry.length(),
                 deltaSavedBytes + weight * (entry.length() - entry.storedLength()),
-                packBytes);
+                packBytes,
+                lastSerial);
     }
 }

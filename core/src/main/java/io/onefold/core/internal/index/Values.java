@@ -11,15 +11,18 @@ import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.storage.BlockIndex;
 import io.onefold.core.internal.storage.IndexEntry;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How the index encodes its values. */
 final class Values {
+    private static final int HAS_REFERENCES = 0x80;
+
     private Values() {}
 
     static byte[] of(IndexEntry entry) {
-        ByteSink sink = new ByteSink().id(entry.place().pack()).u8(entry.kind().code());
+        ByteSink sink = new ByteSink()
+                .id(entry.place().pack())
+                .u8(entry.kind().code() | (entry.hasReferences() ? HAS_REFERENCES : 0));
         sink.varint(entry.place().ordinal()).varint(entry.length()).i32(entry.crc());
         Address base = entry.base();
         if (base != null) {
@@ -28,16 +31,18 @@ final class Values {
         return sink.toArray();
     }
 
-    static IndexEntry entry(byte[] value, Set<Id> damagedPacks) throws CorruptDataException {
+    static IndexEntry entry(byte[] value, PackTable packs) throws CorruptDataException {
         ByteSource source = source(value);
         Id pack = source.id();
-        BlockKind kind = BlockKind.of(source.u8());
+        int flags = source.u8();
+        BlockKind kind = BlockKind.of(flags & ~HAS_REFERENCES);
         Place place = new Place(pack, source.varint(Integer.MAX_VALUE));
         int length = source.varint(Block.MAX_BYTES);
         int crc = source.i32();
         Address base = source.remaining() == 0 ? null : source.address();
         int storedLength = base == null ? length : source.varint(length);
-        return new IndexEntry(place, kind, length, crc, base, storedLength, damagedPacks.contains(pack));
+        return new IndexEntry(
+                place, kind, (flags & HAS_REFERENCES) != 0, length, crc, base, storedLength, packs.isDamaged(pack));
     }
 
     static byte[] of(Totals totals) {
@@ -46,6 +51,7 @@ final class Values {
                 .varint(totals.uniqueBytes())
                 .varint(totals.deltaSavedBytes())
                 .varint(totals.packBytes())
+                .varint(totals.lastSerial())
                 .toArray();
     }
 
@@ -54,7 +60,7 @@ final class Values {
             return Totals.NONE;
         }
         ByteSource source = source(value);
-        return new Totals(source.varint(), source.varint(), source.varint(), source.varint());
+        return new Totals(source.varint(), source.varint(), source.varint(), source.varint(), source.varint());
     }
 
     static byte[] of(BlockIndex.BaseUse use) {
@@ -67,6 +73,14 @@ final class Values {
         }
         ByteSource source = source(value);
         return new BlockIndex.BaseUse(source.varint(), source.varint());
+    }
+
+    static byte[] of(long number) {
+        return new ByteSink().varint(number).toArray();
+    }
+
+    static long number(byte @Nullable [] value) throws CorruptDataException {
+        return value == null ? 0 : source(value).varint();
     }
 
     static ByteSource source(byte[] value) {

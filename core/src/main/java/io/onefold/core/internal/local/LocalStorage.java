@@ -6,16 +6,25 @@ import io.onefold.core.OnefoldException;
 import io.onefold.core.RootChange;
 import io.onefold.core.StoreFullException;
 import io.onefold.core.StoreStats;
-import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.folders.Folder;
+import io.onefold.core.internal.folders.Folders;
+import io.onefold.core.internal.folders.Membership;
+import io.onefold.core.internal.folders.Removals;
+import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.fragment.PackNames;
+import io.onefold.core.internal.fragment.PackShelf;
+import io.onefold.core.internal.index.Database;
 import io.onefold.core.internal.index.LocalIndex;
 import io.onefold.core.internal.index.Totals;
 import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.Place;
+import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.model.StoredBlock;
+import io.onefold.core.internal.pack.PackStyle;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.segment.Sealer;
+import io.onefold.core.internal.segment.SegmentFiles;
 import io.onefold.core.internal.segment.SegmentLog;
-import io.onefold.core.internal.storage.BlockIndex;
 import io.onefold.core.internal.storage.Figures;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.core.internal.storage.PackWriter;
@@ -24,62 +33,108 @@ import io.onefold.core.internal.storage.Roots;
 import io.onefold.core.internal.storage.Storage;
 import io.onefold.core.internal.work.MemoryPlan;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The index, packs and roots of a store in one folder. */
+/** The index, packs and roots of a store on one machine. */
 public final class LocalStorage implements Storage, Packs, Roots {
-    private static final Logger LOG = LoggerFactory.getLogger(LocalStorage.class);
-    private static final long MAX_RESERVE_BYTES = 64 << 20;
+    private static final long BASE_RESERVE_BYTES = 64 << 20;
 
-    private final Device device;
-    private final LocalIndex index;
+    /** For the index to merge its files, and for a collection's marks. */
+    private static final long RESERVE_BYTES_PER_BLOCK = 20;
+
+    private final Folders folders;
+    private final Removals removals;
+    private final PackShelf shelf;
     private final PackFiles files;
+    private final IndexHome home;
+    private final LocalIndex index;
     private final Sealer sealer;
     private final SegmentLog log;
-    private final List<String> unreadableRoots;
-    private final long reserveBytes;
+    private final long maxReserveBytes;
+    private final boolean openedWritable;
+    private volatile List<UnreadablePack> unreadable = List.of();
 
-    private LocalStorage(StoreFolder folder, PackTools tools, MemoryPlan memory) throws IOException {
-        device = folder.device();
-        reserveBytes = Math.min(MAX_RESERVE_BYTES, device.capacityBytes() / 8);
-        index = LocalIndex.open(folder.indexPath(), folder.store(), memory.indexCacheBytes());
+    public LocalStorage(Membership membership, Database.Factory databases, PackTools tools, MemoryPlan memory)
+            throws IOException {
+        folders = membership.folders();
+        openedWritable = folders.isWritable();
+        maxReserveBytes = folders.up().stream()
+                        .mapToLong(folder -> folder.device().capacityBytes())
+                        .min()
+                        .orElse(0)
+                / 8;
+        removals = new Removals(
+                folders, membership.store(), id -> List.of(PackNames.published(id), SegmentFiles.name(id)));
+        shelf = new PackShelf(folders, membership.store(), removals, tools.workers(), memory.cellBytes());
+        files = new PackFiles(shelf, membership.keys(), tools, memory.tableCacheBytes());
+        if (folders.isWritable()) {
+            shelf.recoverIncoming();
+        }
+        home = new IndexHome(membership, databases, memory.indexCacheBytes(), this::catchUp);
+        index = LocalIndex.open(home, membership.store(), membership.keys());
         try {
-            unreadableRoots = new PackRecovery(device, folder.store(), index, tools.codec()).run();
-            files = new PackFiles(device, folder.store(), index, tools, memory.tableCacheBytes());
-            sealer = new Sealer(device, files::storeSealed);
-            log = new SegmentLog(device, folder.store(), index, sealer, tools.workers(), memory.segmentBytes());
+            catchUp(index);
+            SegmentFiles segments = new SegmentFiles(folders, membership.store(), membership.keys(), removals);
+            sealer = new Sealer(segments, this::storeSealed);
+            log = new SegmentLog(segments, index, sealer, tools.workers(), memory.segmentBytes());
             log.recover();
-            device.sync("");
+            if (folders.isWritable()) {
+                sealer.trySealAll();
+                settleRemovalsIfThereIsRoom();
+            }
+            shelf.mendOnRead(true);
         } catch (IOException | RuntimeException e) {
             index.close();
             throw e;
         }
     }
 
-    /** Opens the storage, and starts the index afresh if it is damaged. */
-    public static LocalStorage open(StoreFolder folder, PackTools tools, MemoryPlan memory) throws IOException {
+    private void catchUp(LocalIndex behind) throws IOException {
+        unreadable = new PackRecovery(folders, shelf, removals, files, behind).run();
+    }
+
+    private void settleRemovalsIfThereIsRoom() throws IOException {
         try {
-            return new LocalStorage(folder, tools, memory);
-        } catch (CorruptDataException e) {
-            LOG.warn("Rebuilding the index from the packs: {}", e.getMessage());
-            try (Stream<Path> indexFiles = Files.list(folder.indexPath())) {
-                for (Path file : indexFiles.toList()) {
-                    Files.delete(file);
-                }
-            }
-            return new LocalStorage(folder, tools, memory);
+            settleRemovals();
+        } catch (StoreFullException expected) {
+            // The notices stay as they are, and the store can still be read.
         }
     }
 
+    public void settleRemovals() throws IOException {
+        removals.settle(file -> sealer.holds(file) || index.packs().find(file) != null);
+    }
+
+    public Folders folders() {
+        return folders;
+    }
+
+    public PackShelf shelf() {
+        return shelf;
+    }
+
+    public PackFiles files() {
+        return files;
+    }
+
+    public SegmentLog log() {
+        return log;
+    }
+
+    public List<UnreadablePack> unreadablePacks() {
+        return unreadable;
+    }
+
+    /** Deletes the unreadable packs, once it is certain that nothing needs them. */
+    public void removeUnreadablePacks() throws IOException {
+        files.remove(unreadable.stream().map(UnreadablePack::id).toList());
+        unreadable = List.of();
+    }
+
     @Override
-    public BlockIndex index() {
+    public LocalIndex index() {
         return index;
     }
 
@@ -95,8 +150,31 @@ public final class LocalStorage implements Storage, Packs, Roots {
 
     @Override
     public PackWriter create(boolean metadata) throws IOException {
-        requireWritable(!metadata);
-        return files.create(metadata);
+        requireWritable();
+        if (metadata) {
+            return createInReserve(PackStyle.METADATA);
+        }
+        requireRoomForData();
+        return files.create(PackStyle.BULK, index, this::requireRoomForData);
+    }
+
+    /** Starts a pack that may use the room which data may not. */
+    public LocalPackWriter createInReserve(PackStyle style) throws IOException {
+        home.requireWritable();
+        return files.create(style, index, LocalPackWriter.RoomCheck.NONE);
+    }
+
+    private void storeSealed(PackStyle style, List<StoredBlock> blocks, List<RootRecord> roots) throws IOException {
+        LocalPackWriter writer = createInReserve(style);
+        try {
+            for (StoredBlock block : blocks) {
+                writer.add(block);
+            }
+            writer.finish(roots);
+        } catch (IOException | RuntimeException e) {
+            writer.discard();
+            throw e;
+        }
     }
 
     @Override
@@ -107,6 +185,41 @@ public final class LocalStorage implements Storage, Packs, Roots {
     @Override
     public @Nullable Location locate(Place place) throws IOException {
         return sealer.holds(place.pack()) ? sealer.locate(place) : files.locate(place);
+    }
+
+    @Override
+    public boolean protects(Id pack) throws IOException {
+        return sealer.holds(pack) ? folders.erasure().parity() == 0 || sealer.isMirrored(pack) : shelf.protects(pack);
+    }
+
+    @Override
+    public int failures() {
+        return folders.failures();
+    }
+
+    @Override
+    public void requireProtectedSince(int failures) throws OnefoldException {
+        if (failures < folders.failures() && shelf.redundancy().survivableFailures() < 1) {
+            throw new OnefoldException(
+                    "a folder failed during the write, and left it too little redundancy: try again");
+        }
+    }
+
+    /** Data stops short of a full disk, so that the index can be written, objects deleted and their room collected. */
+    @Override
+    public void requireRoomForData() throws StoreFullException {
+        long reserveBytes = reserveBytes();
+        for (Folder folder : folders.up()) {
+            // A folder that has vanished has no capacity either, and is set aside by the next write to it.
+            if (folder.device().freeBytes() < reserveBytes && folder.device().capacityBytes() > 0) {
+                throw new StoreFullException("the disk of " + folder + " is full, but for the " + (reserveBytes >> 20)
+                        + " MiB that the store needs to keep working: free some space, or delete and collect");
+            }
+        }
+    }
+
+    public long reserveBytes() {
+        return Math.min(maxReserveBytes, BASE_RESERVE_BYTES + RESERVE_BYTES_PER_BLOCK * index.packedBlocks());
     }
 
     @Override
@@ -121,35 +234,52 @@ public final class LocalStorage implements Storage, Packs, Roots {
 
     @Override
     public boolean compareAndSet(List<RootChange> changes, List<StoredBlock> carried) throws IOException {
-        requireWritable(carried.stream().anyMatch(block -> block.info().kind() != BlockKind.METADATA));
+        requireWritable();
+        if (carried.stream().anyMatch(block -> block.info().kind() != BlockKind.METADATA)) {
+            requireRoomForData();
+        }
         return log.commit(changes, carried);
     }
 
-    /** Data stops short of a full disk, so that the index can be written, the store opened and objects deleted. */
-    private void requireWritable(boolean addsData) throws OnefoldException {
-        if (!unreadableRoots.isEmpty()) {
-            throw new CorruptDataException(
-                    "the store is read-only, because the damaged " + unreadableRoots.getFirst()
-                            + " may hold its latest changes: put that file back from a copy, or move it away to do without them");
+    /** Whether this run began with enough folders to have seen every write that was ever acknowledged. */
+    public boolean hasSeenEverything() {
+        return openedWritable && unreadable.isEmpty();
+    }
+
+    public boolean isWritable() {
+        try {
+            requireWritable();
+            return true;
+        } catch (OnefoldException e) {
+            return false;
         }
-        if (addsData && device.freeBytes() < reserveBytes) {
-            throw new StoreFullException(
-                    "the disk of " + device.describe("") + " is full, but for the " + (reserveBytes >> 20)
-                            + " MiB that the store needs to keep working: free some space and try again");
+    }
+
+    public void requireWritable() throws OnefoldException {
+        folders.requireWritable();
+        home.requireWritable();
+        for (UnreadablePack pack : unreadable) {
+            if (pack.mayHoldRoots()) {
+                throw new CorruptDataException(
+                        "the store is read-only, because the damaged " + shelf.describe(pack.id())
+                                + " may hold its latest changes: put that file back from a copy, or move it away to do without them");
+            }
         }
     }
 
     @Override
-    public StoreStats stats() {
+    public StoreStats stats() throws IOException {
         Totals totals = index.totals();
-        long storedBytes = totals.packBytes() + sealer.unsealedBytes() + index.sizeBytes();
-        return new Figures(
-                totals.blocks(), totals.uniqueBytes(), totals.deltaSavedBytes(), storedBytes, device.freeBytes());
+        long storedBytes =
+                totals.packBytes() + sealer.unsealedBytes() * (folders.erasure().parity() + 1) + index.sizeBytes();
+        long freeBytes = folders.freeBytes() * folders.up().size();
+        return new Figures(totals.blocks(), totals.uniqueBytes(), totals.deltaSavedBytes(), storedBytes, freeBytes);
     }
 
     @Override
     public void close() throws IOException {
         try (index) {
+            shelf.mendOnRead(false);
             log.close();
         }
     }

@@ -3,6 +3,7 @@ package io.onefold.core.internal.pack;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.internal.compress.Compressibility;
+import io.onefold.core.internal.crypto.Seal;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
@@ -42,9 +43,10 @@ final class FrameDraft {
     }
 
     /** A frame outside the shared buffers is compressed at once, which keeps a stream's own memory small. */
-    void close(boolean compress) {
+    void close(boolean compress, Seal seal, int frameNumber) {
+        number = frameNumber;
         Bytes bytes = requireNonNull(plain).view();
-        stored = new Task<>(() -> compress ? shrink(bytes) : bytes);
+        stored = new Task<>(() -> seal.close(Seal.label(frameNumber), compress ? shrink(bytes) : bytes));
         if (compress && borrowed != null) {
             tools.workers().execute(stored);
         } else {
@@ -73,9 +75,8 @@ final class FrameDraft {
         return requireNonNull(stored).join();
     }
 
-    void markWritten(PackFrame frame, int frameNumber) {
+    void markWritten(PackFrame frame) {
         written = frame;
-        number = frameNumber;
         release();
     }
 

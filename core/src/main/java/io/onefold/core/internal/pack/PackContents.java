@@ -3,11 +3,11 @@ package io.onefold.core.internal.pack;
 import io.onefold.core.Block;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.compress.Codec;
+import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.crypto.Seal;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
-import io.onefold.core.internal.format.FileHeader;
-import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.storage.Location;
@@ -21,6 +21,9 @@ public final class PackContents {
     private static final int MAX_TABLE_BYTES = 64 << 20;
     private static final int MAX_FRAME_BYTES = 2 * Block.MAX_BYTES;
 
+    private static final long TABLE_LABEL = -1;
+
+    private final PackStyle style;
     private final Bytes table;
     private final List<PackFrame> frames = new ArrayList<>();
     private final int[] entryStarts;
@@ -30,43 +33,51 @@ public final class PackContents {
     /** A block's line in the table. */
     record Entry(BlockInfo info, int frame) {}
 
-    /** The table, and after it the footer that says how long it is. Frames are numbered in the order in which they lie. */
-    static Bytes encode(List<PackFrame> frames, List<Entry> entries, List<RootRecord> roots) {
-        ByteSink sink = new ByteSink().varint(frames.size());
+    /** The table, its length, and the salt of the pack's key. Frames are numbered in the order in which they lie. */
+    static Bytes encode(
+            PackStyle style,
+            List<PackFrame> frames,
+            List<Entry> entries,
+            List<RootRecord> roots,
+            Seal seal,
+            Bytes salt) {
+        ByteSink sink = new ByteSink().u8(style.code()).varint(frames.size());
         frames.forEach(frame -> sink.varint(frame.storedLength()).varint(frame.length()));
         sink.varint(entries.size());
         entries.forEach(entry -> entry.info().writeTo(sink.varint(entry.frame())));
         RootRecord.writeAll(roots, sink);
-        sink.checksum();
-        return sink.i32(sink.size()).view();
+        Bytes sealed = seal.close(Seal.label(TABLE_LABEL), sink.checksum().view());
+        return new ByteSink().bytes(sealed).i32(sealed.length()).bytes(salt).view();
     }
 
-    /** Reads a pack's header, and checks that it is this store's pack of that name. */
-    public static FileHeader readHeader(PackSource source, Id store) throws IOException {
-        FileHeader header = FileHeader.decode(source.read(0, FileHeader.BYTES), source.name());
-        header.requireIdentity(store, source.id(), source.name());
-        return header;
-    }
-
-    public static PackContents read(PackSource source, Id store, Codec codec) throws IOException {
-        readHeader(source, store);
-        long footer = source.size() - Integer.BYTES;
-        int tableBytes = source.read(footer, Integer.BYTES).buffer().getInt();
-        if (tableBytes < 0 || tableBytes > Math.min(MAX_TABLE_BYTES, footer - FileHeader.BYTES)) {
-            throw new CorruptDataException(source.name() + " is damaged: it is cut short, or its end is overwritten");
+    public static PackContents read(PackSource source, Keyring keys, Codec codec) throws IOException {
+        long footerStart = source.size() - Integer.BYTES - keys.saltBytes();
+        ByteSource footer = new ByteSource(source.read(footerStart, Integer.BYTES + keys.saltBytes()));
+        int tableBytes = footer.i32();
+        if (tableBytes < 0 || tableBytes > Math.min(MAX_TABLE_BYTES, footerStart)) {
+            throw new CorruptDataException(source.name() + " is damaged: its end is overwritten");
         }
-        return new PackContents(source, codec, source.read(footer - tableBytes, tableBytes), footer - tableBytes);
+        Seal seal = keys.fileSeal(source.id(), footer.bytes(keys.saltBytes()));
+        long tableStart = footerStart - tableBytes;
+        return new PackContents(
+                source,
+                codec,
+                seal,
+                seal.open(Seal.label(TABLE_LABEL), source.read(tableStart, tableBytes)),
+                tableStart);
     }
 
-    private PackContents(PackSource pack, Codec codec, Bytes checkedTable, long tableStart)
+    private PackContents(PackSource pack, Codec codec, Seal seal, Bytes checkedTable, long tableStart)
             throws CorruptDataException {
         ByteSource source = ByteSource.checked(checkedTable, "the table of contents of " + pack.name());
         table = checkedTable.slice(0, source.remaining());
-        long position = FileHeader.BYTES;
+        style = PackStyle.of(source.u8());
+        long position = 0;
         for (int left = source.count(); left > 0; left--) {
             int storedLength = source.varint(MAX_FRAME_BYTES);
-            frames.add(new PackFrame(pack, codec, position, storedLength, source.varint(MAX_FRAME_BYTES)));
-            position += storedLength;
+            frames.add(new PackFrame(
+                    pack, codec, seal, frames.size(), position, storedLength, source.varint(MAX_FRAME_BYTES)));
+            position += storedLength + seal.overheadBytes();
         }
         entryStarts = new int[source.count()];
         offsetsInFrame = new int[entryStarts.length];
@@ -83,6 +94,18 @@ public final class PackContents {
                         filled, frames.stream().mapToInt(PackFrame::length).toArray())) {
             throw new CorruptDataException(pack.name() + " is damaged: its frames do not add up to its size");
         }
+    }
+
+    public PackStyle style() {
+        return style;
+    }
+
+    public List<BlockInfo> blocks() throws CorruptDataException {
+        List<BlockInfo> blocks = new ArrayList<>(blockCount());
+        for (int start : entryStarts) {
+            blocks.add(readEntry(from(start)).info());
+        }
+        return blocks;
     }
 
     public int blockCount() {

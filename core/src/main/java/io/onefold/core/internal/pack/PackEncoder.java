@@ -2,9 +2,9 @@ package io.onefold.core.internal.pack;
 
 import static java.util.Objects.requireNonNull;
 
-import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.crypto.Seal;
 import io.onefold.core.internal.format.Bytes;
-import io.onefold.core.internal.format.FileHeader;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.RootRecord;
@@ -21,14 +21,8 @@ import java.util.Map;
 
 /** Turns blocks into a pack's bytes. Frames are compressed on the store's threads and written in order. */
 public final class PackEncoder {
-    /** Frames of streams, which are mostly read in order. */
-    public static final int BULK_FRAME_BYTES = 256 << 10;
 
-    /** Frames of blocks that are read one at a time. */
-    public static final int LOOKUP_FRAME_BYTES = 48 << 10;
-
-    private static final long FULL_BYTES = 16 << 20;
-    private static final int FULL_BLOCKS = 8192;
+    public static final int FULL_BLOCKS = 8192;
     private static final int MAX_FRAMES_IN_FLIGHT = Workers.CORES + 2;
 
     /** Like goes with like: it compresses better, and a walk over a blob's tree decodes none of its data. */
@@ -42,20 +36,24 @@ public final class PackEncoder {
 
     private final PackTools tools;
     private final PackSource readBack;
-    private final Device.OutputFile out;
-    private final int frameBytes;
+    private final PackSink out;
+    private final PackStyle style;
+    private final Bytes salt;
+    private final Seal seal;
     private final Map<Lane, FrameDraft> filling = new EnumMap<>(Lane.class);
     private final Deque<FrameDraft> closed = new ArrayDeque<>();
     private final List<PackFrame> written = new ArrayList<>();
     private final List<Added> blocks = new ArrayList<>();
-    private long size = FileHeader.BYTES;
+    private long size;
 
-    /** {@code out} must hold the header, and {@code readBack} must see what is appended to it. */
-    public PackEncoder(PackTools tools, PackSource readBack, Device.OutputFile out, int frameBytes) {
+    /** {@code readBack} must see what is appended to {@code out}. */
+    public PackEncoder(PackTools tools, Keyring keys, PackStyle style, PackSink out, PackSource readBack) {
         this.tools = tools;
-        this.readBack = readBack;
+        this.style = style;
         this.out = out;
-        this.frameBytes = frameBytes;
+        this.readBack = readBack;
+        salt = keys.newSalt();
+        seal = keys.fileSeal(readBack.id(), salt);
     }
 
     public void add(StoredBlock block) throws IOException {
@@ -63,7 +61,7 @@ public final class PackEncoder {
         Lane lane = info.base() != null ? Lane.DELTAS : info.kind() == BlockKind.BLOB_NODE ? Lane.NODES : Lane.CONTENT;
         FrameDraft frame = filling.computeIfAbsent(lane, unused -> new FrameDraft(tools, lane == Lane.CONTENT));
         blocks.add(new Added(info, frame, frame.add(block.bytes())));
-        if (frame.length() >= frameBytes) {
+        if (frame.length() >= style.frameBytes()) {
             close(lane);
             // A frame in memory of its own must not queue behind the others.
             writeFrames(frame.isBorrowed() ? MAX_FRAMES_IN_FLIGHT : 0);
@@ -80,7 +78,7 @@ public final class PackEncoder {
     }
 
     public boolean isFull() {
-        return size >= FULL_BYTES || blocks.size() >= FULL_BLOCKS;
+        return size >= tools.packBytes() || blocks.size() >= FULL_BLOCKS;
     }
 
     /** Writes all the frames. */
@@ -95,7 +93,7 @@ public final class PackEncoder {
         List<PackContents.Entry> entries = blocks.stream()
                 .map(block -> new PackContents.Entry(block.info(), block.frame().number()))
                 .toList();
-        Bytes table = PackContents.encode(written, entries, roots);
+        Bytes table = PackContents.encode(style, written, entries, roots, seal, salt);
         out.append(table);
         return size + table.length();
     }
@@ -109,7 +107,7 @@ public final class PackEncoder {
     private void close(Lane lane) {
         FrameDraft frame = requireNonNull(filling.remove(lane));
         closed.add(frame);
-        frame.close(lane != Lane.DELTAS);
+        frame.close(lane != Lane.DELTAS, seal, written.size() + closed.size() - 1);
     }
 
     private void writeFrames(int maxLeftInFlight) throws IOException {
@@ -118,8 +116,15 @@ public final class PackEncoder {
             FrameDraft draft = closed.getFirst();
             Bytes stored = draft.awaitStored();
             out.append(stored);
-            PackFrame frame = new PackFrame(readBack, tools.codec(), size, stored.length(), draft.length());
-            closed.removeFirst().markWritten(frame, written.size());
+            PackFrame frame = new PackFrame(
+                    readBack,
+                    tools.codec(),
+                    seal,
+                    draft.number(),
+                    size,
+                    stored.length() - seal.overheadBytes(),
+                    draft.length());
+            closed.removeFirst().markWritten(frame);
             written.add(frame);
             size += stored.length();
         }

@@ -2,15 +2,20 @@ package io.onefold.core.internal.pack;
 
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.compress.Codec;
+import io.onefold.core.internal.crypto.Seal;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.storage.Frame;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A frame in a pack. It is stored raw when compression did not shrink it. */
-record PackFrame(PackSource source, Codec codec, long position, int storedLength, int length) implements Frame {
-
+/**
+ * A frame in a pack. It is stored raw when compression did not shrink it.
+ *
+ * @param storedLength its size before it is sealed
+ */
+record PackFrame(PackSource source, Codec codec, Seal seal, int number, long position, int storedLength, int length)
+        implements Frame {
     @Override
     public Id pack() {
         return source.id();
@@ -23,15 +28,21 @@ record PackFrame(PackSource source, Codec codec, long position, int storedLength
 
     @Override
     public Bytes read(int offset, int count) throws IOException {
-        if (!compressed()) {
+        if (!compressed() && seal.overheadBytes() == 0) {
             return source.read(position + offset, count);
         }
-        Bytes stored = source.read(position, storedLength);
+        Bytes sealed = source.read(position, storedLength + seal.overheadBytes());
         try {
-            return codec.decompress(stored, length).slice(offset, count);
+            Bytes stored = seal.open(Seal.label(number), sealed);
+            return (compressed() ? codec.decompress(stored, length) : stored).slice(offset, count);
         } catch (CorruptDataException e) {
             throw new CorruptDataException(source.name() + " is damaged in the frame at byte " + position, e);
         }
+    }
+
+    @Override
+    public boolean readsWhole() {
+        return compressed() || seal.overheadBytes() > 0;
     }
 
     @Override

@@ -7,17 +7,18 @@ import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.core.internal.work.Workers;
 
 /** What all of a store's pack encoders share. */
-public record PackTools(Codec codec, Scanner scanner, Workers workers, BufferPool frameBuffers)
+public record PackTools(Codec codec, Scanner scanner, Workers workers, BufferPool frameBuffers, long packBytes)
         implements AutoCloseable {
     /** Room for a frame that is nearly full and one more chunk. */
-    private static final int FRAME_BUFFER_BYTES = PackEncoder.BULK_FRAME_BYTES + (96 << 10);
+    private static final int FRAME_BUFFER_BYTES = PackStyle.BULK.frameBytes() + (96 << 10);
 
     public PackTools(MemoryPlan memory) {
         this(
                 new Codec(),
                 Scanner.fastest(),
                 new Workers(),
-                new BufferPool(FRAME_BUFFER_BYTES, memory.frameBufferBytes()));
+                new BufferPool(FRAME_BUFFER_BYTES, memory.frameBufferBytes()),
+                memory.packBytes());
     }
 
     @Override

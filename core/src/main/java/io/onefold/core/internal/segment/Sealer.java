@@ -1,11 +1,11 @@
 package io.onefold.core.internal.segment;
 
-import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.model.StoredBlock;
+import io.onefold.core.internal.pack.PackStyle;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.core.internal.storage.MemoryFrame;
 import java.io.IOException;
@@ -26,10 +26,10 @@ public final class Sealer {
 
     /** Writes, syncs and indexes one pack. */
     public interface Destination {
-        void store(boolean metadata, List<StoredBlock> blocks, List<RootRecord> roots) throws IOException;
+        void store(PackStyle style, List<StoredBlock> blocks, List<RootRecord> roots) throws IOException;
     }
 
-    private final Device device;
+    private final SegmentFiles files;
     private final Destination destination;
     private final Map<Id, Segment> readable = new ConcurrentHashMap<>();
     private final Queue<Segment> closed = new ConcurrentLinkedQueue<>();
@@ -38,8 +38,8 @@ public final class Sealer {
     /** How many of the first closed segment's two packs are stored, so that a retry does not store one again. */
     private int packsStored;
 
-    public Sealer(Device device, Destination destination) {
-        this.device = device;
+    public Sealer(SegmentFiles files, Destination destination) {
+        this.files = files;
         this.destination = destination;
     }
 
@@ -60,6 +60,11 @@ public final class Sealer {
         return readable.containsKey(segment);
     }
 
+    public boolean isMirrored(Id id) {
+        Segment segment = readable.get(id);
+        return segment != null && segment.isMirrored();
+    }
+
     public @Nullable Location locate(Place place) {
         Segment segment = readable.get(place.pack());
         if (segment == null || place.ordinal() < 0 || place.ordinal() >= segment.blockCount()) {
@@ -72,7 +77,7 @@ public final class Sealer {
         return readable.values().stream().mapToLong(Segment::fileBytes).sum();
     }
 
-    void trySealAll() {
+    public void trySealAll() {
         try {
             sealAll();
         } catch (IOException e) {
@@ -104,13 +109,9 @@ public final class Sealer {
                     .toList();
             List<RootRecord> roots = metadata ? segment.liveRoots() : List.of();
             if (!blocks.isEmpty() || !roots.isEmpty()) {
-                destination.store(metadata, blocks, roots);
+                destination.store(metadata ? PackStyle.METADATA : PackStyle.SMALL_WRITES, blocks, roots);
             }
         }
-        if (segment.damaged()) {
-            device.rename(segment.fileName(), segment.fileName() + Segment.DAMAGED_SUFFIX);
-        } else {
-            device.delete(segment.fileName());
-        }
+        files.retire(segment);
     }
 }

@@ -3,12 +3,11 @@ package io.onefold.core.internal.segment;
 import io.onefold.core.Address;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.RootChange;
-import io.onefold.core.internal.device.Device;
-import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.index.LocalIndex;
 import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.model.StoredBlock;
+import io.onefold.core.internal.storage.Roots;
 import io.onefold.core.internal.work.Task;
 import io.onefold.core.internal.work.Workers;
 import java.io.Closeable;
@@ -33,10 +32,12 @@ public final class SegmentLog implements Closeable {
     private static final int GROUP_BYTES = 2 << 20;
     private static final int MAX_BACKLOG = 2;
 
+    /** More than one group can hold. */
+    private static final long UNSEEN_RECORDS = 1 << 20;
+
     private record Commit(List<RootChange> changes, List<StoredBlock> blocks, CompletableFuture<Boolean> applied) {}
 
-    private final Device device;
-    private final Id store;
+    private final SegmentFiles files;
     private final LocalIndex index;
     private final Sealer sealer;
     private final Workers workers;
@@ -51,39 +52,53 @@ public final class SegmentLog implements Closeable {
     /** Only the thread that set {@link #writing} uses it. */
     private @Nullable SegmentWriter open;
 
-    public SegmentLog(Device device, Id store, LocalIndex index, Sealer sealer, Workers workers, long segmentBytes) {
-        this.device = device;
-        this.store = store;
+    public SegmentLog(SegmentFiles files, LocalIndex index, Sealer sealer, Workers workers, long segmentBytes) {
+        this.files = files;
         this.index = index;
         this.sealer = sealer;
         this.workers = workers;
         this.segmentBytes = segmentBytes;
     }
 
-    /** Takes up the segments that an earlier run left, and seals them if there is room. */
+    /** Takes up the segments that an earlier run left, and queues them to be sealed. */
     public void recover() throws IOException {
-        device.createDirectory(Segment.DIRECTORY);
-        device.sync(Segment.DIRECTORY);
-        for (String name : device.list(Segment.DIRECTORY)) {
-            Id id = Id.inFileName(name, Segment.SUFFIX);
-            boolean damaged = name.endsWith(Segment.DAMAGED_SUFFIX);
-            if (id != null) {
-                Segment segment = Segment.recover(device, store, id);
-                damaged = segment.damaged();
-                sealer.track(segment);
-                indexBlocks(segment, 0);
-                for (RootRecord record : segment.liveRoots()) {
-                    index.roots().addRecovered(record);
-                }
-                sealer.enqueue(segment);
+        List<Segment> segments = files.recover();
+        for (Segment segment : segments) {
+            sealer.track(segment);
+            indexBlocks(segment, 0);
+            for (RootRecord record : segment.liveRoots()) {
+                index.roots().addRecovered(record);
             }
-            if (damaged) {
+            sealer.enqueue(segment);
+            if (segment.damaged()) {
                 LOG.error(
                         "{} is damaged. Its intact records are in use, and what the others held is lost.",
-                        device.describe(Segment.DIRECTORY + "/" + name));
+                        SegmentFiles.name(segment.id()));
             }
         }
-        sealer.trySealAll();
+        if (!segments.isEmpty()) {
+            // A lost folder may hold a last group that was never acknowledged. It must not outrank what comes next.
+            index.roots().skipSequences(UNSEEN_RECORDS);
+        }
+    }
+
+    /** The segments in which recovery found records to be lost, until someone moves them away. */
+    public List<String> damagedSegments() throws IOException {
+        return files.damaged();
+    }
+
+    /** Puts all that is committed by now into packs. */
+    public void sealAll() throws IOException {
+        lock.lock();
+        try {
+            while (writing) {
+                groupEnded.awaitUninterruptibly();
+            }
+            closeSegment();
+        } finally {
+            lock.unlock();
+        }
+        sealer.sealAll();
     }
 
     /** As {@link Roots#compareAndSet}. The blocks' bytes must never change. */
@@ -145,9 +160,10 @@ public final class SegmentLog implements Closeable {
         }
         if (!blocks.isEmpty() || !roots.isEmpty()) {
             SegmentWriter writer = writerWithRoom();
-            int firstOrdinal = writer.segment().blockCount();
-            writer.append(new SegmentRecord(blocks, roots));
-            indexBlocks(writer.segment(), firstOrdinal);
+            while (!writer.append(new SegmentRecord(blocks, roots))) {
+                writer = writerWithRoom();
+            }
+            indexBlocks(writer.segment(), writer.segment().blockCount() - blocks.size());
             roots.forEach(index.roots()::addRecent);
         }
         for (int i = 0; i < applied.length; i++) {
@@ -176,7 +192,9 @@ public final class SegmentLog implements Closeable {
     }
 
     private SegmentWriter writerWithRoom() throws IOException {
-        if (open != null && open.segment().memoryBytes() >= segmentBytes) {
+        if (open != null
+                && (open.segment().memoryBytes() >= segmentBytes
+                        || !open.segment().isMirrored())) {
             if (sealer.backlog() >= MAX_BACKLOG) {
                 sealer.sealAll();
             }
@@ -184,7 +202,7 @@ public final class SegmentLog implements Closeable {
             workers.inBackground(sealer::trySealAll);
         }
         if (open == null) {
-            open = new SegmentWriter(device, store);
+            open = files.create();
             sealer.track(open.segment());
         }
         return open;
@@ -193,6 +211,7 @@ public final class SegmentLog implements Closeable {
     private void closeSegment() throws IOException {
         SegmentWriter writer = open;
         if (writer != null) {
+            writer.cutFailedTail();
             open = null;
             sealer.enqueue(writer.segment());
             writer.close();
@@ -207,7 +226,12 @@ public final class SegmentLog implements Closeable {
             while (writing || !waiting.isEmpty()) {
                 groupEnded.awaitUninterruptibly();
             }
-            closeSegment();
+            SegmentWriter writer = open;
+            if (writer != null) {
+                open = null;
+                sealer.enqueue(writer.segment());
+                writer.close();
+            }
         } finally {
             lock.unlock();
             sealer.trySealAll();

@@ -1,6 +1,7 @@
 package io.onefold.core.internal.segment;
 
 import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.crypto.Seal;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
@@ -15,13 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What one sync made durable. */
 record SegmentRecord(List<StoredBlock> blocks, List<RootRecord> roots) {
-    private static final int HEAD_BYTES = 12;
-
-    /** A record as found in a file, and where the next one starts. */
-    record Found(SegmentRecord record, int end) {}
+    static final int HEAD_BYTES = 12;
 
     /** The head's checksum covers the segment's id and the position, so stored data never passes for a record. */
-    Bytes encode(Id segment, long position) {
+    Bytes encode(Id segment, long position, Seal seal) {
         int estimate =
                 blocks.stream().mapToInt(block -> block.bytes().length() + 96).sum() + 128 * roots.size();
         ByteSink sink = new ByteSink(new byte[HEAD_BYTES + estimate]).bytes(Bytes.zerosUpTo(HEAD_BYTES));
@@ -31,15 +29,20 @@ record SegmentRecord(List<StoredBlock> blocks, List<RootRecord> roots) {
             sink.bytes(block.bytes());
         }
         RootRecord.writeAll(roots, sink);
-        Bytes encoded = sink.view();
-        int length = encoded.length() - HEAD_BYTES;
-        int crc = encoded.slice(HEAD_BYTES, length).crc32c();
-        encoded.buffer().putInt(length).putInt(crc).putInt(headCrc(segment, position, length, crc));
+        Bytes payload = seal.close(Seal.label(position), sink.view().slice(HEAD_BYTES, sink.size() - HEAD_BYTES));
+        Bytes encoded = seal.overheadBytes() == 0
+                ? sink.view()
+                : new ByteSink()
+                        .bytes(Bytes.zerosUpTo(HEAD_BYTES))
+                        .bytes(payload)
+                        .view();
+        int crc = payload.crc32c();
+        encoded.buffer().putInt(payload.length()).putInt(crc).putInt(headCrc(segment, position, payload.length(), crc));
         return encoded;
     }
 
-    /** The intact record that starts at {@code position}, or null. Its blocks are views of {@code file}. */
-    static @Nullable Found decode(Id segment, Bytes file, int position) throws CorruptDataException {
+    /** The payload, still sealed, of the intact record that starts at {@code position}, or null. */
+    static @Nullable Bytes payloadAt(Id segment, Bytes file, int position) {
         int room = file.length() - position - HEAD_BYTES;
         if (room <= 0) {
             return null;
@@ -51,16 +54,18 @@ record SegmentRecord(List<StoredBlock> blocks, List<RootRecord> roots) {
             return null;
         }
         Bytes payload = file.slice(position + HEAD_BYTES, length);
-        if (payload.crc32c() != crc) {
-            return null;
-        }
+        return payload.crc32c() == crc ? payload : null;
+    }
+
+    /** Its blocks are views of {@code payload}. */
+    static SegmentRecord decode(Bytes payload) throws CorruptDataException {
         ByteSource source = new ByteSource(payload);
         List<StoredBlock> blocks = new ArrayList<>();
         for (int left = source.count(); left > 0; left--) {
             BlockInfo info = BlockInfo.readFrom(source);
             blocks.add(new StoredBlock(info, source.bytes(info.storedLength())));
         }
-        return new Found(new SegmentRecord(blocks, RootRecord.readAll(source)), position + HEAD_BYTES + length);
+        return new SegmentRecord(blocks, RootRecord.readAll(source));
     }
 
     private static int headCrc(Id segment, long position, int length, int crc) {

@@ -1,43 +1,45 @@
 package io.onefold.core.internal.segment;
 
-import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.crypto.Seal;
+import io.onefold.core.internal.folders.Folder;
+import io.onefold.core.internal.folders.MirroredFile;
 import io.onefold.core.internal.format.Bytes;
-import io.onefold.core.internal.format.FileHeader;
 import io.onefold.core.internal.format.Id;
 import java.io.Closeable;
 import java.io.IOException;
 
 /** Appends records to a new segment's file. One thread at a time uses it. */
 final class SegmentWriter implements Closeable {
-    private final Device device;
-    private final Id store;
-    private final Segment segment = new Segment(Id.random());
-    private final Device.OutputFile file;
+    private final Segment segment;
+    private final MirroredFile file;
+    private final Bytes header;
+    private final Seal seal;
     private boolean hasFailedTail;
 
-    SegmentWriter(Device device, Id store) throws IOException {
-        this.device = device;
-        this.store = store;
-        file = device.create(segment.fileName());
+    SegmentWriter(Id id, MirroredFile file, Bytes header, Seal seal) {
+        this.file = file;
+        this.header = header;
+        this.seal = seal;
+        segment = new Segment(id, () -> !file.isImpaired());
     }
 
     Segment segment() {
         return segment;
     }
 
-    /** Syncs a record, and adds a copy of it to the segment in memory. */
-    void append(SegmentRecord record) throws IOException {
+    /** Syncs a record and adds it to the segment in memory, or returns false if a folder has failed and it needs another segment. */
+    boolean append(SegmentRecord record) throws IOException {
         cutFailedTail();
         long start = segment.fileBytes();
-        long position = Math.max(start, FileHeader.BYTES);
-        Bytes encoded = record.encode(segment.id(), position);
+        long position = Math.max(start, header.length());
+        Bytes encoded = record.encode(segment.id(), position, seal);
         hasFailedTail = true;
         try {
             if (start == 0) {
-                file.append(new FileHeader(FileHeader.Type.SEGMENT, store, segment.id()).encode());
-                // Synced apart from the first record, so that a bad header before a good record always means damage.
+                file.append(header);
+                // Before any record, so that recovery knows of the segment whichever mirror it is missing.
                 file.sync();
-                device.sync(Segment.DIRECTORY);
+                file.syncDirectory(Folder.SEGMENTS);
             }
             file.append(encoded);
             file.sync();
@@ -49,12 +51,17 @@ final class SegmentWriter implements Closeable {
             }
             throw e;
         }
+        if (file.isImpaired()) {
+            cutFailedTail();
+            return false;
+        }
         hasFailedTail = false;
         segment.add(record, position + encoded.length());
+        return true;
     }
 
     /** A failed record may still be on disk, whole. Were it found after later commits, it would rewrite their past. */
-    private void cutFailedTail() throws IOException {
+    void cutFailedTail() throws IOException {
         if (hasFailedTail) {
             file.truncate(segment.fileBytes());
             file.sync();

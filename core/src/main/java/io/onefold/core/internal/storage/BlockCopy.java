@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public interface BlockCopy {
     Place place();
 
+    boolean hasReferences();
+
     int length();
 
     int crc();
@@ -18,8 +20,4 @@ public interface BlockCopy {
 
     /** Whether its pack is known to be damaged or lost. A read may still try it; a write may not rely on it. */
     boolean damaged();
-
-    default boolean canBeBase() {
-        return base() == null && !damaged();
-    }
 }

@@ -19,8 +19,12 @@ public interface Frame {
 
     int storedLength();
 
-    /** Whether reading any of it costs as much as reading all of it. */
     boolean compressed();
+
+    /** Whether reading any of it costs as much as reading all of it. */
+    default boolean readsWhole() {
+        return compressed();
+    }
 
     Bytes read(int offset, int count) throws IOException;
 }

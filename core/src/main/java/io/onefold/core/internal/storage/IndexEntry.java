@@ -10,18 +10,30 @@ import org.jspecify.annotations.Nullable;
 public record IndexEntry(
         Place place,
         BlockKind kind,
+        boolean hasReferences,
         int length,
         int crc,
         @Nullable Address base,
         int storedLength,
-        boolean damaged) implements BlockCopy {
-
+        boolean damaged)
+        implements BlockCopy {
     public static IndexEntry of(Place place, BlockInfo info) {
-        return new IndexEntry(place, info.kind(), info.length(), info.crc(), info.base(), info.storedLength(), false);
+        return new IndexEntry(
+                place,
+                info.kind(),
+                info.referenceCount() > 0,
+                info.length(),
+                info.crc(),
+                info.base(),
+                info.storedLength(),
+                false);
     }
 
-    /** A newer copy takes an older one's place, except that a block once whole stays so: it may be a base. */
+    /**
+     * A newer copy takes an older one's place, unless that would give the block a base that it did not have: a whole block
+     * may be a base itself, and a collection under way has kept only the older base.
+     */
     public boolean replaces(IndexEntry older) {
-        return base == null || older.base != null;
+        return base == null || base.equals(older.base);
     }
 }

@@ -1,5 +1,7 @@
 package io.onefold.core.internal.storage;
 
+import io.onefold.core.StoreFullException;
+import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.StoredBlock;
 import java.io.IOException;
@@ -18,4 +20,16 @@ public interface Packs {
     /** How to read the block at a place. Null if none is there, which may mean that it has moved since the look-up. */
     @Nullable
     Location locate(Place place) throws IOException;
+
+    /** Whether a write may rely on this pack or segment: it would survive one more failure, if the store is meant to. */
+    boolean protects(Id pack) throws IOException;
+
+    /** How many devices have failed so far. */
+    int failures();
+
+    /** Throws if what was protected when there had been so many {@link #failures} may no longer be. */
+    void requireProtectedSince(int failures) throws IOException;
+
+    /** Throws {@link StoreFullException} if the room that is left is needed to delete and collect. */
+    void requireRoomForData() throws IOException;
 }

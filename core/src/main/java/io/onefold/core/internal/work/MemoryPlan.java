@@ -1,6 +1,7 @@
 package io.onefold.core.internal.work;
 
-/** How a store divides the memory that it was given. The shares of the heap add up to all of it. */
+/** How a store divides the memory that it was given. The shares of the heap add up to all of it. The sizes of files
+ * are the same for any budget that a user may give; below that they shrink, so that a test fills them quickly. */
 public record MemoryPlan(long totalBytes) {
 
     public long writeBufferBytes() {
@@ -16,7 +17,25 @@ public record MemoryPlan(long totalBytes) {
     }
 
     public long frameCacheBytes() {
-        return totalBytes * 3 / 16;
+        return totalBytes * 2 / 16;
+    }
+
+    /** For the marks and the pending references of a collection or a check, before they spill to disk. */
+    public long walkBytes() {
+        return totalBytes / 16;
+    }
+
+    public long packBytes() {
+        return Math.min(totalBytes * 2, 16 << 20);
+    }
+
+    /** The most that a session may commit through the open segment. */
+    public long stagedBytes() {
+        return Math.min(totalBytes / 8, 1 << 20);
+    }
+
+    public int cellBytes() {
+        return (int) Math.min(totalBytes / 128, 64 << 10);
     }
 
     public long tableCacheBytes() {

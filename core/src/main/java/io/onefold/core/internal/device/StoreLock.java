@@ -1,4 +1,4 @@
-package io.onefold.core.internal.local;
+package io.onefold.core.internal.device;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -13,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Holds a folder for one process, and tells any other which one that is. The system frees it when the process dies. */
 final class StoreLock implements Closeable {
-    static final String FILE = "lock";
 
     /** On POSIX systems, closing any descriptor of a file frees its lock; so a second opener here must not open it. */
     private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
@@ -40,7 +39,7 @@ final class StoreLock implements Closeable {
         }
         RandomAccessFile file = null;
         try {
-            file = new RandomAccessFile(folder.resolve(FILE).toFile(), "rw");
+            file = new RandomAccessFile(folder.resolve(Device.LOCK_FILE).toFile(), "rw");
             if (file.getChannel().tryLock(LOCKED_BYTE, 1, false) == null) {
                 String holder = Objects.requireNonNullElse(file.readLine(), "another process")
                         .strip();

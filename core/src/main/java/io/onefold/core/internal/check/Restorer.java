@@ -1,0 +1,85 @@
+package io.onefold.core.internal.check;
+
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.collect.Compactor;
+import io.onefold.core.internal.collect.Pace;
+import io.onefold.core.internal.folders.Erasure;
+import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.fragment.PackHealth;
+import io.onefold.core.internal.fragment.Redundancy;
+import io.onefold.core.internal.index.IndexLease;
+import io.onefold.core.internal.index.PackRecord;
+import io.onefold.core.internal.local.LocalStorage;
+import java.io.IOException;
+import java.util.Map;
+
+/** Gives back their full redundancy to the packs that a listing shows to lack fragments. It reads no other pack. */
+public final class Restorer {
+    private final LocalStorage storage;
+    private final BlockStore blocks;
+    private final Turns turns;
+    private final Pace pace;
+
+    public Restorer(LocalStorage storage, BlockStore blocks, Turns turns, Pace pace) {
+        this.storage = storage;
+        this.blocks = blocks;
+        this.turns = turns;
+        this.pace = pace;
+    }
+
+    public void run(Findings findings) throws IOException {
+        // The open segment may have too few mirrors.
+        storage.log().sealAll();
+        storage.settleRemovals();
+        Erasure erasure = storage.folders().erasure();
+        Redundancy.Recount recount = storage.shelf().redundancy().recount();
+        try (recount) {
+            for (int firstByte = 0; firstByte < 256; firstByte++) {
+                for (Map.Entry<Id, Integer> pack :
+                        storage.shelf().list(firstByte).entrySet()) {
+                    if (pack.getValue() < erasure.fragments()) {
+                        turns.take(() -> restore(pack.getKey(), findings));
+                        pace.rest();
+                    }
+                }
+            }
+            recount.finish();
+        }
+    }
+
+    private boolean restore(Id id, Findings findings) throws IOException {
+        PackRecord pack = storage.index().packs().find(id);
+        if (pack == null) {
+            return false;
+        }
+        PackHealth health;
+        try {
+            health = storage.shelf().check(id, true);
+        } catch (CorruptDataException e) {
+            return false;
+        }
+        if (health.mended()) {
+            health.faults().forEach(fault -> findings.problem(fault, true));
+        }
+        boolean narrow = !health.shape().code().equals(storage.folders().erasure());
+        if (health.decodable() && narrow && storage.folders().lost() == 0 && recode(pack)) {
+            findings.problem(
+                    storage.shelf().describe(id) + " was written with only "
+                            + health.shape().code(),
+                    true);
+        } else {
+            health.noteIn(storage.shelf().redundancy());
+        }
+        return true;
+    }
+
+    private boolean recode(PackRecord pack) throws IOException {
+        try (IndexLease lease = storage.index().lease();
+                Compactor compactor = new Compactor(storage, blocks, lease)) {
+            boolean emptied = compactor.rewrite(pack);
+            compactor.flush();
+            return emptied;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.onefold.core.internal.crypto;
+
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.format.Bytes;
+import io.onefold.core.internal.work.Workers;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** AES-256-GCM. A sealed piece is a random 128-bit nonce, the ciphertext and a 128-bit tag. */
+final class GcmSeal implements Seal {
+    /** Longer than the usual 96 bits, so that random ones stay apart over the billions of values in an index. */
+    private static final int NONCE_BYTES = 16;
+
+    private static final int TAG_BYTES = 16;
+    private static final BlockingQueue<Cipher> IDLE = new ArrayBlockingQueue<>(4 * Workers.CORES);
+
+    private final SecretKey key;
+
+    GcmSeal(byte[] key) {
+        this.key = new SecretKeySpec(key, "AES");
+    }
+
+    @Override
+    public int overheadBytes() {
+        return NONCE_BYTES + TAG_BYTES;
+    }
+
+    @Override
+    public Bytes close(byte[] label, Bytes plain) {
+        byte[] sealed = Arrays.copyOf(Keyring.randomBytes(NONCE_BYTES), plain.length() + overheadBytes());
+        try {
+            Cipher cipher = start(Cipher.ENCRYPT_MODE, Bytes.of(sealed), label);
+            cipher.doFinal(plain.array(), plain.offset(), plain.length(), sealed, NONCE_BYTES);
+            IDLE.offer(cipher);
+            return Bytes.of(sealed);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this Java cannot run AES-256-GCM", e);
+        }
+    }
+
+    @Override
+    public Bytes open(byte[] label, Bytes sealed) throws CorruptDataException {
+        if (sealed.length() < overheadBytes()) {
+            throw new CorruptDataException("encrypted bytes are cut short");
+        }
+        try {
+            Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, label);
+            byte[] plain = cipher.doFinal(sealed.array(), sealed.offset() + NONCE_BYTES, sealed.length() - NONCE_BYTES);
+            IDLE.offer(cipher);
+            return Bytes.of(plain);
+        } catch (AEADBadTagException e) {
+            throw new CorruptDataException("encrypted bytes are not the ones that were written", e);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this Java cannot run AES-256-GCM", e);
+        }
+    }
+
+    private Cipher start(int mode, Bytes sealed, byte[] label) throws GeneralSecurityException {
+        Cipher idle = IDLE.poll();
+        Cipher cipher = idle != null ? idle : Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(
+                mode, key, new GCMParameterSpec(Byte.SIZE * TAG_BYTES, sealed.array(), sealed.offset(), NONCE_BYTES));
+        cipher.updateAAD(label);
+        return cipher;
+    }
+}

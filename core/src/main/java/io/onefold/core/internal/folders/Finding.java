@@ -1,0 +1,84 @@
+package io.onefold.core.internal.folders;
+
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.FormatTooNewException;
+import io.onefold.core.NoSuchStoreException;
+import io.onefold.core.internal.device.Device;
+import java.io.IOException;
+import java.nio.file.NotDirectoryException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a look into a folder showed.
+ *
+ * @param copy its descriptor; in a blank folder, the draft of one that a crash kept from being renamed
+ * @param problem why it is neither a member nor blank
+ */
+record Finding(
+        Device device,
+        State state,
+        Descriptor.@Nullable Copy copy,
+        @Nullable IOException problem) {
+    /** What a folder may hold and still count as empty: a file system's own entries, and an interrupted creation's. */
+    private static final Set<String> HARMLESS = Set.of("lost+found", ".DS_Store", Device.LOCK_FILE, Descriptor.DRAFT);
+
+    enum State {
+        MEMBER,
+        BLANK,
+        /** It was part of a store, and cannot say of which. */
+        DAMAGED,
+        /** It cannot be read, or holds somebody's files. */
+        UNUSABLE
+    }
+
+    static Finding in(Device device) throws FormatTooNewException {
+        String path = device.describe("");
+        try {
+            List<String> entries = device.list("");
+            if (entries.contains(Descriptor.FILE)) {
+                return new Finding(device, State.MEMBER, Descriptor.read(device, Descriptor.FILE), null);
+            }
+            if (entries.contains(Folder.PACKS)
+                    && (entries.contains(Device.LOCK_FILE) || entries.contains(Folder.SEGMENTS))) {
+                throw new CorruptDataException(
+                        path + " has packs but no " + Descriptor.FILE + ": put that file back from a copy");
+            }
+            if (!HARMLESS.containsAll(entries)) {
+                throw new NoSuchStoreException(path + " holds other files and no store: give an empty or new folder");
+            }
+            return new Finding(device, State.BLANK, entries.contains(Descriptor.DRAFT) ? draftIn(device) : null, null);
+        } catch (FormatTooNewException e) {
+            throw e;
+        } catch (CorruptDataException e) {
+            return new Finding(device, State.DAMAGED, null, e);
+        } catch (NotDirectoryException e) {
+            return unusable(device, new NoSuchStoreException(path + " is a file, and a store is a folder"));
+        } catch (IOException e) {
+            return unusable(device, e);
+        }
+    }
+
+    static Finding unusable(Device device, IOException problem) {
+        return new Finding(device, State.UNUSABLE, null, problem);
+    }
+
+    private static Descriptor.@Nullable Copy draftIn(Device device) throws IOException {
+        try {
+            return Descriptor.read(device, Descriptor.DRAFT);
+        } catch (CorruptDataException torn) {
+            return null;
+        }
+    }
+
+    /** Its place in that store, or -1. */
+    int slotIn(Descriptor descriptor) {
+        return copy == null ? -1 : descriptor.members().indexOf(copy.member());
+    }
+
+    /** Why it is of no use as a member. */
+    String complaint() {
+        return problem != null ? String.valueOf(problem.getMessage()) : device.describe("") + " is missing or empty";
+    }
+}

@@ -1,0 +1,220 @@
+package io.onefold.core.internal.folders;
+
+import static java.util.Objects.requireNonNull;
+
+import io.onefold.core.Chunking;
+import io.onefold.core.OnefoldException;
+import io.onefold.core.internal.crypto.Credential;
+import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.crypto.WrappedKey;
+import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.work.Workers;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a store's folders for this process, and keeps their descriptors in step. */
+public final class Membership implements Closeable {
+    private final List<Device> given;
+    private final FolderLocks locks;
+    private final Keyring keys;
+    private final Folders folders;
+    private volatile Descriptor descriptor;
+
+    private Membership(List<Device> given, FolderLocks locks, Roster roster, Workers workers) throws IOException {
+        this.given = given;
+        this.locks = locks;
+        keys = roster.keys();
+        descriptor = roster.descriptor();
+        folders = new Folders(descriptor.members().size(), descriptor.erasure(), roster.present(), workers);
+        if (folders.isWritable()) {
+            if (!roster.current()) {
+                publish(descriptor);
+            }
+            folders.onAllAtOnce(folders.up(), Folder::createDirectories);
+        }
+    }
+
+    public static Membership open(List<Device> devices, Wishes wishes, Workers workers) throws IOException {
+        FolderLocks locks = new FolderLocks();
+        try {
+            return new Membership(devices, locks, Roster.call(devices, wishes, locks), workers);
+        } catch (IOException | RuntimeException e) {
+            locks.close();
+            throw e;
+        }
+    }
+
+    public Id store() {
+        return descriptor.store();
+    }
+
+    public Chunking chunking() {
+        return descriptor.chunking();
+    }
+
+    public Keyring keys() {
+        return keys;
+    }
+
+    public Folders folders() {
+        return folders;
+    }
+
+    /** The folder with the current index, if it is up. */
+    public Optional<Folder> indexHome() {
+        int slot = descriptor.members().indexOf(descriptor.indexHome());
+        return folders.up().stream().filter(folder -> folder.slot() == slot).findAny();
+    }
+
+    /** Records that the index is now in {@code folder}, where there must be no older one. */
+    public synchronized void moveIndexTo(Folder folder) throws IOException {
+        Id member = descriptor.members().get(folder.slot());
+        if (!member.equals(descriptor.indexHome())) {
+            // A minority writes nothing. Its next start builds an index again.
+            Descriptor next = descriptor.withIndexHome(member);
+            if (folders.isWritable()) {
+                publish(next);
+            }
+            descriptor = next;
+        }
+    }
+
+    public synchronized void changeSecret(Credential credential) throws IOException {
+        if (!keys.encrypts()) {
+            throw new OnefoldException("the store is not encrypted, and only a new store can be");
+        }
+        if (folders.lost() > 0) {
+            throw new OnefoldException(
+                    "a lost folder would still open with the old secret: bring it back or replace it first");
+        }
+        publish(descriptor.withKey(WrappedKey.wrap(keys, credential, store())));
+        if (folders.lost() > 0) {
+            throw new OnefoldException(
+                    "the secret is changed, but a folder failed and still opens with the old one: run a repair");
+        }
+    }
+
+    /** Looks at every folder again, and returns what is wrong with each that is not up. One that has vanished is set aside. */
+    public synchronized List<String> inspect() throws IOException {
+        List<String> complaints = new ArrayList<>();
+        for (Device device : given) {
+            Finding finding = Finding.in(device);
+            Folder folder = upOn(device);
+            if (folder != null && finding.slotIn(descriptor) != folder.slot()) {
+                folders.remove(folder);
+            }
+            if (upOn(device) == null) {
+                complaints.add(
+                        finding.slotIn(descriptor) >= 0
+                                ? device.describe("") + " has been out of use"
+                                : finding.complaint());
+            }
+        }
+        while (complaints.size() < folders.lost()) {
+            complaints.add("one of the store's " + folders.count() + " folders was not given");
+        }
+        return complaints.subList(0, folders.lost());
+    }
+
+    private @Nullable Folder upOn(Device device) {
+        return folders.up().stream()
+                .filter(folder -> folder.device().equals(device))
+                .findAny()
+                .orElse(null);
+    }
+
+    /**
+     * Takes back the members that work again and, if told to {@code replace}, gives the other lost slots to blank folders.
+     *
+     * @param upToDate whether this process has seen every write, so that a member which returns can bring no news
+     */
+    public synchronized void admit(boolean replace, boolean upToDate) throws IOException {
+        Map<Integer, Folder> joining = new TreeMap<>();
+        Deque<Device> spares = new ArrayDeque<>();
+        for (Device device : given) {
+            Finding finding = upOn(device) == null ? Finding.in(device) : null;
+            if (finding != null && finding.slotIn(descriptor) >= 0) {
+                if (!upToDate) {
+                    throw new OnefoldException(
+                            device.describe("") + " is back, and may hold newer data: open the store again");
+                }
+                joining.put(finding.slotIn(descriptor), new Folder(finding.slotIn(descriptor), device));
+            } else if (finding != null
+                    && replace
+                    && (finding.state() == Finding.State.BLANK || finding.state() == Finding.State.DAMAGED)) {
+                spares.add(device);
+            }
+        }
+        folders.up().forEach(folder -> joining.remove(folder.slot()));
+        List<Id> members = new ArrayList<>(descriptor.members());
+        // Past M lost folders nothing can be rebuilt, and replacing one would shut out data that may yet come back.
+        if (folders.lost() - joining.size() <= folders.erasure().parity()) {
+            for (int slot :
+                    vacantSlots(joining.keySet()).stream().limit(spares.size()).toList()) {
+                members.set(slot, Id.random());
+                joining.put(slot, new Folder(slot, spares.remove()));
+            }
+        }
+        if (!joining.isEmpty()) {
+            join(joining.values(), descriptor.withMembers(members));
+        }
+    }
+
+    private List<Integer> vacantSlots(Set<Integer> filled) {
+        return IntStream.range(0, folders.count())
+                .boxed()
+                .filter(slot ->
+                        !filled.contains(slot) && folders.up().stream().noneMatch(folder -> folder.slot() == slot))
+                .toList();
+    }
+
+    private void join(Collection<Folder> joining, Descriptor next) throws IOException {
+        for (Folder folder : joining) {
+            locks.release(folder.device());
+            Finding finding = locks.lockAndLook(folder.device());
+            if (finding.state() == Finding.State.UNUSABLE) {
+                throw requireNonNull(finding.problem());
+            }
+            folder.write(Descriptor.DRAFT, next.encode(next.members().get(folder.slot())));
+            folder.device().sync("");
+        }
+        publish(next);
+        for (Folder folder : joining) {
+            install(folder);
+            folder.createDirectories();
+            folders.add(folder);
+        }
+    }
+
+    /** Every folder has its draft before any is renamed, so a crash cannot make a new store look as if it had lost some. */
+    private void publish(Descriptor next) throws IOException {
+        folders.onAllAtOnce(folders.up(), folder -> {
+            folder.write(Descriptor.DRAFT, next.encode(next.members().get(folder.slot())));
+            folder.device().sync("");
+        });
+        descriptor = next;
+        folders.onAllAtOnce(folders.up(), Membership::install);
+    }
+
+    private static void install(Folder folder) throws IOException {
+        folder.device().rename(Descriptor.DRAFT, Descriptor.FILE);
+        folder.device().sync("");
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        locks.close();
+    }
+}

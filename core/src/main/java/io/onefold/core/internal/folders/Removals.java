@@ -1,0 +1,162 @@
+package io.onefold.core.internal.folders;
+
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.format.ByteSink;
+import io.onefold.core.internal.format.ByteSource;
+import io.onefold.core.internal.format.Bytes;
+import io.onefold.core.internal.format.FileHeader;
+import io.onefold.core.internal.format.Id;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+
+/**
+ * Deletes packs and segments from all folders. With several, a crash or a lost folder leaves remnants, which look like a
+ * file that has lost too many copies; so a notice of the removal is written first, and stays until every folder has obeyed.
+ */
+public final class Removals {
+    private static final String SUFFIX = ".list";
+
+    private final Folders folders;
+    private final Id store;
+    private final Function<Id, List<String>> fileNames;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Set<Id> announced = ConcurrentHashMap.newKeySet();
+    private final Set<Id> notices = new HashSet<>();
+
+    /** {@code fileNames} gives every name that a pack or a segment with that id could have. */
+    public Removals(Folders folders, Id store, Function<Id, List<String>> fileNames) throws IOException {
+        this.folders = folders;
+        this.store = store;
+        this.fileNames = fileNames;
+        folders.onEach(folders.up(), folder -> {
+            for (String name : folder.device().list(Folder.REMOVED)) {
+                Id notice = Id.inFileName(name, SUFFIX);
+                if (notice != null) {
+                    notices.add(notice);
+                    read(folder.device(), notice);
+                }
+            }
+        });
+    }
+
+    private void read(Device device, Id notice) throws IOException {
+        String name = nameOf(notice);
+        Bytes file = device.read(name, 0, Math.toIntExact(device.size(name)));
+        try {
+            FileHeader.decode(file, device.describe(name)).requireIdentity(store, notice, device.describe(name));
+            ByteSource source = ByteSource.checked(file, name);
+            source.bytes(FileHeader.BYTES);
+            while (source.remaining() > 0) {
+                announced.add(source.id());
+            }
+        } catch (CorruptDataException expected) {
+            // Nothing is deleted until every copy of the notice is synced, so a torn one says nothing.
+        }
+    }
+
+    private static String nameOf(Id notice) {
+        return Folder.REMOVED + "/" + notice + SUFFIX;
+    }
+
+    /** Whether remnants of this file are to be expected. */
+    public boolean wasAnnounced(Id file) {
+        return announced.contains(file);
+    }
+
+    /** Whether nothing that was removed can come back. */
+    public boolean isSettled() {
+        return announced.isEmpty();
+    }
+
+    public void remove(Collection<Id> files) throws IOException {
+        lock.lock();
+        try {
+            announced.addAll(files);
+            Id notice = folders.count() > 1 && !files.isEmpty() ? announce(files) : null;
+            if (delete(files)) {
+                files.forEach(announced::remove);
+                withdraw(notice == null ? List.of() : List.of(notice));
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Finishes the earlier removals if every folder is up, and otherwise makes sure that each that is up knows of them.
+     *
+     * @param inUse the files that must stay: a notice that a crash left on a few folders may have been missed since
+     */
+    public void settle(FileTest inUse) throws IOException {
+        lock.lock();
+        try {
+            List<Id> obsolete = List.copyOf(notices);
+            for (Id file : List.copyOf(announced)) {
+                if (inUse.test(file)) {
+                    announced.remove(file);
+                }
+            }
+            if (folders.lost() == 0 && delete(announced)) {
+                announced.clear();
+            } else if (!announced.isEmpty()) {
+                announce(announced);
+            }
+            withdraw(obsolete);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** A question about a pack or a segment. */
+    public interface FileTest {
+        boolean test(Id file) throws IOException;
+    }
+
+    private Id announce(Collection<Id> files) throws IOException {
+        Id notice = Id.random();
+        ByteSink sink = new ByteSink().bytes(new FileHeader(FileHeader.Type.REMOVALS, store, notice).encode());
+        files.forEach(sink::id);
+        Bytes contents = sink.checksum().view();
+        notices.add(notice);
+        folders.onAllAtOnce(folders.up(), folder -> {
+            folder.write(nameOf(notice), contents);
+            folder.device().sync(Folder.REMOVED);
+        });
+        return notice;
+    }
+
+    /** Returns whether every folder took part. */
+    private boolean delete(Collection<Id> files) throws IOException {
+        List<Folder> before = folders.up();
+        int failures = folders.failures();
+        folders.onAllAtOnce(before, folder -> {
+            Set<String> directories = new TreeSet<>();
+            for (Id file : files) {
+                for (String name : fileNames.apply(file)) {
+                    if (folder.device().delete(name)) {
+                        directories.add(name.substring(0, name.lastIndexOf('/')));
+                    }
+                }
+            }
+            for (String directory : directories) {
+                folder.device().sync(directory);
+            }
+        });
+        return before.size() == folders.count() && failures == folders.failures();
+    }
+
+    private void withdraw(List<Id> obsolete) throws IOException {
+        for (Id notice : obsolete) {
+            folders.onEach(folders.up(), folder -> folder.device().delete(nameOf(notice)));
+            notices.remove(notice);
+        }
+    }
+}

@@ -1,0 +1,251 @@
+package io.onefold.core.internal.index;
+
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.OnefoldException;
+import io.onefold.core.StoreFullException;
+import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.work.Workers;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.IndexType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** RocksDB with bounded memory, typed failures, and a close that cannot pull it from under a caller. */
+public final class RocksDatabase implements Database {
+    public static final Factory FACTORY = new InFolder();
+
+    private static final String DIRECTORY = "index";
+    private static final long WRITE_BUFFER_BYTES = 8 << 20;
+
+    static {
+        RocksDB.loadLibrary();
+    }
+
+    private static final class InFolder implements Factory {
+        @Override
+        public Database open(Device folder, long cacheBytes) throws IOException {
+            folder.createDirectory(DIRECTORY);
+            return new RocksDatabase(Path.of(folder.describe(DIRECTORY)), cacheBytes, false);
+        }
+
+        @Override
+        public Database openForReading(Device folder, long cacheBytes) throws IOException {
+            return new RocksDatabase(Path.of(folder.describe(DIRECTORY)), cacheBytes, true);
+        }
+
+        @Override
+        public void destroy(Device folder) throws IOException {
+            // Without this file the others are no database, so a crash cannot leave half of one.
+            if (folder.delete(DIRECTORY + "/CURRENT")) {
+                folder.sync(DIRECTORY);
+            }
+            for (String name : folder.list(DIRECTORY)) {
+                folder.delete(DIRECTORY + "/" + name);
+            }
+        }
+    }
+
+    private interface Call<T> {
+        T run() throws RocksDBException, IOException;
+    }
+
+    private final Path directory;
+    private final LRUCache cache;
+    private final BloomFilter filter = new BloomFilter(10);
+    private final Options options;
+    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+    private final ReadOptions reading = new ReadOptions();
+    private final BlockingQueue<MultiGet> idleBatches = new ArrayBlockingQueue<>(Math.max(256, 4 * Workers.CORES));
+    private final RocksDB db;
+    private final ReentrantReadWriteLock closing = new ReentrantReadWriteLock();
+    private boolean closed;
+
+    private RocksDatabase(Path directory, long cacheBytes, boolean readOnly) throws IOException {
+        this.directory = directory;
+        cache = new LRUCache(cacheBytes);
+        // Partitioned filters in the cache keep memory independent of the number of keys.
+        BlockBasedTableConfig tables = new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setFilterPolicy(filter)
+                .setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setCacheIndexAndFilterBlocks(true)
+                .setPinL0FilterAndIndexBlocksInCache(true);
+        options = new Options()
+                .setCreateIfMissing(true)
+                .setTableFormatConfig(tables)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setWriteBufferSize(WRITE_BUFFER_BYTES)
+                .setMaxBytesForLevelBase(8 * WRITE_BUFFER_BYTES)
+                .setMemtablePrefixBloomSizeRatio(0.02)
+                .setMemtableWholeKeyFiltering(true)
+                .setMaxOpenFiles(256)
+                .setMaxFileOpeningThreads(1)
+                .setAllowFAllocate(false)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setMaxLogFileSize(1 << 20)
+                .setKeepLogFileNum(1);
+        try {
+            db = readOnly
+                    ? RocksDB.openReadOnly(options, directory.toString())
+                    : RocksDB.open(options, directory.toString());
+        } catch (RocksDBException e) {
+            releaseSettings();
+            throw translate(e);
+        }
+    }
+
+    @Override
+    public List<byte @Nullable []> getAll(List<byte[]> keys) throws IOException {
+        List<byte @Nullable []> values = new ArrayList<>(keys.size());
+        return whileOpen(() -> {
+            if (keys.size() == 1) {
+                values.add(db.get(keys.getFirst()));
+                return values;
+            }
+            MultiGet batch = Objects.requireNonNullElseGet(idleBatches.poll(), MultiGet::new);
+            for (int first = 0; first < keys.size(); first += MultiGet.MAX_KEYS) {
+                batch.run(db, reading, keys.subList(first, Math.min(keys.size(), first + MultiGet.MAX_KEYS)), values);
+            }
+            idleBatches.offer(batch);
+            return values;
+        });
+    }
+
+    @Override
+    public void scan(byte[] prefix, byte[] start, Visitor visitor) throws IOException {
+        whileOpen(() -> {
+            try (RocksIterator keys = db.newIterator()) {
+                keys.seek(start);
+                while (keys.isValid()
+                        && Keys.startsWith(keys.key(), prefix)
+                        && visitor.visit(keys.key(), keys.value())) {
+                    keys.next();
+                }
+                keys.status();
+                return true;
+            }
+        });
+    }
+
+    @Override
+    public void write(Batch batch) throws IOException {
+        whileOpen(() -> {
+            try (WriteBatch writes = new WriteBatch()) {
+                for (Map.Entry<byte[], byte[]> change : batch.changes()) {
+                    if (change.getValue().length == 0) {
+                        writes.delete(change.getKey());
+                    } else {
+                        writes.put(change.getKey(), change.getValue());
+                    }
+                }
+                db.write(unlogged, writes);
+                return true;
+            }
+        });
+    }
+
+    @Override
+    public void compact() throws IOException {
+        whileOpen(() -> {
+            try (CompactRangeOptions toTheBottom = new CompactRangeOptions()
+                    .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForceOptimized)) {
+                db.compactRange(db.getDefaultColumnFamily(), null, null, toTheBottom);
+                return true;
+            }
+        });
+    }
+
+    @Override
+    public void flush() throws IOException {
+        whileOpen(() -> {
+            try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
+                db.flush(waiting);
+                return true;
+            }
+        });
+    }
+
+    @Override
+    public long sizeBytes() {
+        File[] files = directory.toFile().listFiles();
+        return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
+    }
+
+    private <T> T whileOpen(Call<T> call) throws IOException {
+        closing.readLock().lock();
+        try {
+            if (closed) {
+                throw new IllegalStateException("the index is closed");
+            }
+            return call.run();
+        } catch (RocksDBException e) {
+            throw translate(e);
+        } finally {
+            closing.readLock().unlock();
+        }
+    }
+
+    private OnefoldException translate(RocksDBException e) {
+        Status status = e.getStatus();
+        // Not every full disk has the code for it.
+        if ((status != null && status.getSubCode() == Status.SubCode.NoSpace)
+                || String.valueOf(e.getMessage()).contains("No space left")) {
+            return new StoreFullException("the disk of " + directory + " is full: free some space and try again", e);
+        }
+        String remedy =
+                " (" + e.getMessage() + "). With the store closed, that folder can be deleted: it is then rebuilt";
+        return status != null && status.getCode() == Status.Code.Corruption
+                ? new CorruptDataException("the index in " + directory + " is damaged" + remedy, e)
+                : new OnefoldException("the index in " + directory + " failed" + remedy, e);
+    }
+
+    /** RocksDB writes out what it holds in memory as it closes. */
+    @Override
+    public void close() {
+        closing.writeLock().lock();
+        try {
+            if (!closed) {
+                closed = true;
+                db.close();
+                releaseSettings();
+            }
+        } finally {
+            closing.writeLock().unlock();
+        }
+    }
+
+    private void releaseSettings() {
+        unlogged.close();
+        reading.close();
+        options.close();
+        filter.close();
+        cache.close();
+    }
+}

@@ -1,0 +1,115 @@
+package io.onefold.core.internal.local;
+
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.ForeignFileException;
+import io.onefold.core.FormatTooNewException;
+import io.onefold.core.OnefoldException;
+import io.onefold.core.StoreFullException;
+import io.onefold.core.internal.folders.Folder;
+import io.onefold.core.internal.folders.Folders;
+import io.onefold.core.internal.folders.Membership;
+import io.onefold.core.internal.index.Database;
+import io.onefold.core.internal.index.IndexRebuiltException;
+import io.onefold.core.internal.index.IndexSite;
+import io.onefold.core.internal.index.LocalIndex;
+import io.onefold.core.internal.index.OverlayDatabase;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the index in one of the store's folders, and starts it afresh in another when that one is lost. */
+final class IndexHome implements IndexSite {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexHome.class);
+
+    /** Fills a new index from the packs. */
+    interface Refill {
+        void run(LocalIndex index) throws IOException;
+    }
+
+    private final Membership membership;
+    private final Folders folders;
+    private final Database.Factory databases;
+    private final long cacheBytes;
+    private final Refill refill;
+    private volatile @Nullable StoreFullException fullAtStart;
+
+    IndexHome(Membership membership, Database.Factory databases, long cacheBytes, Refill refill) {
+        this.membership = membership;
+        this.folders = membership.folders();
+        this.databases = databases;
+        this.cacheBytes = cacheBytes;
+        this.refill = refill;
+    }
+
+    @Override
+    public Database open() throws IOException {
+        Optional<Folder> home = membership.indexHome();
+        if (home.isEmpty()) {
+            return replace();
+        }
+        try {
+            return databases.open(home.get().device(), cacheBytes);
+        } catch (StoreFullException full) {
+            fullAtStart = full;
+            try {
+                return new OverlayDatabase(databases.openForReading(home.get().device(), cacheBytes));
+            } catch (IOException e) {
+                full.addSuppressed(e);
+                throw full;
+            }
+        } catch (IOException e) {
+            LOG.warn("Rebuilding the index from the packs: {}", e.getMessage());
+            return replace();
+        }
+    }
+
+    void requireWritable() throws StoreFullException {
+        StoreFullException full = fullAtStart;
+        if (full != null) {
+            throw new StoreFullException(
+                    "the store is read-only, because its disk was full when it was opened: free some space and open it again",
+                    full);
+        }
+    }
+
+    @Override
+    public boolean canReplaceAfter(IOException failure) {
+        if (failure instanceof StoreFullException
+                || failure instanceof IndexRebuiltException
+                || failure instanceof FormatTooNewException
+                || failure instanceof ForeignFileException) {
+            return false;
+        }
+        return failure instanceof CorruptDataException
+                || membership
+                        .indexHome()
+                        .map(home -> folders.setAside(home, String.valueOf(failure.getMessage())))
+                        .orElse(true);
+    }
+
+    @Override
+    public Database replace() throws IOException {
+        while (true) {
+            Folder folder = membership
+                    .indexHome()
+                    .or(() -> folders.up().stream().findFirst())
+                    .orElseThrow(() -> new OnefoldException("all the store's folders are lost"));
+            try {
+                databases.destroy(folder.device());
+                membership.moveIndexTo(folder);
+                return databases.open(folder.device(), cacheBytes);
+            } catch (IOException e) {
+                if (e instanceof StoreFullException || !folders.setAside(folder, String.valueOf(e.getMessage()))) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void refill(LocalIndex index) throws IOException {
+        refill.run(index);
+    }
+}
