@@ -46,6 +46,20 @@
           </compilerArgs>
         </configuration>
       </plugin>
+      <!-- Other modules crash their own work on this one's test machine. They resolve the jar even when tests are skipped. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

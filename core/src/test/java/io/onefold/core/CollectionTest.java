@@ -22,6 +22,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.folders.Wishes;
 import io.onefold.core.internal.index.RocksDatabase;
+import io.onefold.core.sim.Machine;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -295,11 +296,11 @@ class CollectionTest {
 
     @Test
     void itWorksWhenTheDiskIsTooFullForData() throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory);
-        try (Onefold store = open(device)) {
+        Machine machine = new Machine(1);
+        try (Onefold store = machine.open()) {
             put(store, "deleted", join(random(1, 2 * MIB), random(2, 2 * MIB)));
             put(store, "kept", random(2, 2 * MIB));
-            device.freeBytes = 10 * MIB;
+            machine.device(0).leaveFree(10 * MIB);
             assertThatThrownBy(() -> put(store, "tiny", new byte[] {1})).isInstanceOf(StoreFullException.class);
             store.delete("deleted");
             assertThat(collect(store).freedBytes()).isGreaterThan(MIB);

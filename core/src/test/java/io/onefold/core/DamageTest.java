@@ -15,6 +15,8 @@ import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.sim.Machine;
+import io.onefold.core.sim.MemoryDevice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,19 +101,20 @@ class DamageTest {
 
     @Test
     void damageInTheMiddleOfASegmentIsNotTakenForItsEnd() throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
-        Path cut = directory.resolve("cut");
-        try (Onefold store = open(device)) {
+        Machine machine = new Machine(1);
+        Machine cut;
+        try (Onefold store = machine.open()) {
             for (int i = 0; i < 3; i++) {
                 put(store, "n" + i, random(i, 10_000));
             }
-            device.powerCut(cut, new Random(0));
+            cut = machine.afterPowerCut(new Random(0));
         }
-        flipBit(files(cut.resolve("segments")).getFirst(), 15_000);
-        try (Onefold store = open(cut)) {
+        MemoryDevice device = cut.device(0);
+        device.flipBit(device.files("segments").getFirst().getKey(), 15_000);
+        try (Onefold store = cut.open()) {
             assertSame(get(store, "n0"), random(0, 10_000));
             assertSame(get(store, "n2"), random(2, 10_000));
         }
-        assertThat(files(cut.resolve("segments"))).singleElement().asString().endsWith(".damaged");
+        assertThat(device.list("segments")).singleElement().asString().endsWith(".damaged");
     }
 }

@@ -15,8 +15,10 @@ import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.folders.Wishes;
-import io.onefold.core.internal.index.RocksDatabase;
+import io.onefold.core.sim.Machine;
+import io.onefold.core.sim.Step;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -26,6 +28,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -144,30 +147,26 @@ class ErasureTest {
 
     @Test
     void aHealthyRangeReadTouchesOnlyTheFragmentsThatHoldIt() throws IOException {
-        List<Path> folders = folders(12);
+        Machine machine = new Machine(12);
         List<Address> blocks = new ArrayList<>();
-        try (Onefold store = Onefold.builder(folders).erasure(9, 3).open();
+        try (Onefold store = machine.open(new Wishes(true, null, new Erasure(9, 3), null), 16 * MIB);
                 Session session = store.session()) {
             for (int i = 0; i < 100; i++) {
                 blocks.add(session.write(new Block(List.of(), ByteBuffer.wrap(random(i, 50_000)))));
             }
             session.commit(List.of());
         }
-        List<ForgetfulDevice> devices =
-                folders.stream().map(ForgetfulDevice::new).toList();
-        try (Onefold store = open(
-                        List.copyOf(devices), new Wishes(false, null, null, null), 16 * MIB, RocksDatabase.FACTORY);
+        AtomicInteger reads = new AtomicInteger();
+        machine.beforeEachStep(step -> reads.addAndGet(step.kind() == Step.Kind.READ ? 1 : 0));
+        try (Onefold store = machine.open();
                 Session session = store.session()) {
             // The first read fetches the pack's table.
             session.read(blocks.subList(0, 1));
             for (int i = 1; i < 100; i++) {
-                devices.forEach(device -> device.reads.set(0));
+                reads.set(0);
                 assertThat(session.read(blocks.subList(i, i + 1)).getFirst().bytes())
                         .isEqualTo(ByteBuffer.wrap(random(i, 50_000)));
-                assertThat(devices.stream()
-                                .mapToInt(device -> device.reads.get())
-                                .sum())
-                        .isBetween(1, 3);
+                assertThat(reads.get()).isBetween(1, 3);
             }
         }
     }

@@ -11,7 +11,6 @@ import static io.onefold.core.Stores.assertSame;
 import static io.onefold.core.Stores.get;
 import static io.onefold.core.Stores.keep;
 import static io.onefold.core.Stores.open;
-import static io.onefold.core.Stores.packBytes;
 import static io.onefold.core.Stores.put;
 import static io.onefold.core.Stores.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -28,6 +27,8 @@ import io.onefold.core.internal.folders.Wishes;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.index.RocksDatabase;
 import io.onefold.core.internal.model.PlainBlock;
+import io.onefold.core.sim.Machine;
+import io.onefold.core.sim.Step;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -40,6 +41,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,11 +153,12 @@ class SessionTest {
 
     @Test
     void aSmallCommitOfManySessionsCostsOneSyncAndNoFile() throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory);
-        try (Onefold store = open(device);
+        Machine machine = new Machine(1);
+        try (Onefold store = machine.open();
                 Session committer = store.session()) {
             put(store, "opens the segment", new byte[1]);
-            int before = device.syncs();
+            AtomicInteger syncs = new AtomicInteger();
+            machine.beforeEachChange(step -> syncs.addAndGet(step.kind() == Step.Kind.SYNC ? 1 : 0));
             List<Session> writers = new ArrayList<>();
             for (int i = 0; i < 50; i++) {
                 writers.add(store.session());
@@ -163,9 +166,9 @@ class SessionTest {
                 writers.getLast().prepare();
             }
             committer.commit(List.of(new RootChange("log", null, committer.write(block("entry")))), writers);
-            assertThat(device.syncs() - before).isEqualTo(1);
+            assertThat(syncs).hasValue(1);
             assertThat(store.stats().uniqueBytes()).isEqualTo(50 * 4 * KIB);
-            assertThat(packBytes(directory)).isZero();
+            assertThat(machine.device(0).files("packs")).isEmpty();
             writers.forEach(Session::close);
         }
     }
@@ -173,8 +176,8 @@ class SessionTest {
     @ParameterizedTest
     @ValueSource(ints = {100 * KIB, 6 * MIB})
     void blocksSharedWithAnUnfinishedWriteAreStoredOnceAndAreDurable(int size) throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
-        try (Onefold store = open(device)) {
+        Machine machine = new Machine(1);
+        try (Onefold store = machine.open()) {
             Session stalled = store.session();
             write(stalled, random(1, size));
             put(store, "while stalled", random(1, size));
@@ -188,7 +191,7 @@ class SessionTest {
                 abandoned.close();
                 keep(survivor, "after abandonment", blob);
             }
-            try (Onefold crashed = open(device.powerCut(directory.resolve("cut"), new Random(0)))) {
+            try (Onefold crashed = machine.afterPowerCut(new Random(0)).open()) {
                 assertSame(get(crashed, "while stalled"), random(1, size));
                 assertSame(get(crashed, "after abandonment"), random(2, size));
             }

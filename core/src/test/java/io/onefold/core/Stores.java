@@ -8,7 +8,6 @@ import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
 import io.onefold.core.internal.folders.Wishes;
 import io.onefold.core.internal.index.Database;
-import io.onefold.core.internal.index.RocksDatabase;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,10 +28,6 @@ public final class Stores {
 
     public static Onefold open(Path directory) throws IOException {
         return Onefold.builder(directory).open();
-    }
-
-    public static Onefold open(Device device) throws IOException {
-        return open(List.of(device), new Wishes(true, null, null, null), 16 << 20, RocksDatabase.FACTORY);
     }
 
     public static Onefold open(List<Device> devices, Wishes wishes, long memoryBytes, Database.Factory databases)

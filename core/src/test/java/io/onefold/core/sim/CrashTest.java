@@ -1,4 +1,4 @@
-package io.onefold.core;
+package io.onefold.core.sim;
 
 import static io.onefold.core.Samples.KIB;
 import static io.onefold.core.Samples.MIB;
@@ -7,14 +7,14 @@ import static io.onefold.core.Samples.random;
 import static io.onefold.core.Samples.text;
 import static io.onefold.core.Stores.assertSame;
 import static io.onefold.core.Stores.get;
-import static io.onefold.core.Stores.open;
 import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.Onefold;
+import io.onefold.core.StoreFullException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,14 +23,11 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cuts the power, and fails the disk, at each step of a run of writes. */
 class CrashTest {
-    @TempDir
-    Path directory;
 
     /** Null bytes delete. */
     private record Write(String name, ByteBuffer bytes) {
@@ -73,34 +70,27 @@ class CrashTest {
 
     @Test
     void aPowerCutLosesNoAcknowledgedWriteAndTearsNone() throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
+        Machine machine = new Machine(1);
         Random random = new Random(1);
         AtomicInteger acknowledged = new AtomicInteger();
-        Map<Path, Integer> images = new ConcurrentHashMap<>();
-        AtomicInteger cuts = new AtomicInteger();
-        device.hook = (operation, name) -> {
-            synchronized (device) {
+        Map<Machine, Integer> images = new ConcurrentHashMap<>();
+        machine.beforeEachChange(step -> {
+            synchronized (machine) {
                 int before = acknowledged.get();
-                images.put(
-                        device.powerCut(directory.resolve(cuts.incrementAndGet() + "-before-" + operation), random),
-                        before);
+                images.put(machine.afterPowerCut(random), before);
             }
-        };
-        try (Onefold store = open(device)) {
+        });
+        try (Onefold store = machine.open()) {
             for (Write write : WRITES) {
                 apply(store, write);
                 acknowledged.incrementAndGet();
-                device.hook.before("next-write", "");
             }
         }
-        device.hook.before("end", "");
-
         assertThat(images).hasSizeGreaterThan(60);
-        for (Map.Entry<Path, Integer> image : images.entrySet()) {
+        for (Map.Entry<Machine, Integer> image : images.entrySet()) {
             int done = image.getValue();
-            try (Onefold store = open(new ForgetfulDevice(image.getKey()))) {
+            try (Onefold store = image.getKey().open()) {
                 assertThat(stateOf(store))
-                        .as("%s", image)
                         .isIn(
                                 stateAfter(WRITES.subList(0, done)),
                                 stateAfter(WRITES.subList(0, Math.min(done + 1, WRITES.size()))));
@@ -113,17 +103,16 @@ class CrashTest {
     void aFailingDiskFailsOnlyTheWritesThatMeetIt(int failuresInARow) throws IOException {
         int failedWrites = 0;
         for (int firstFailure = 0; ; firstFailure += failuresInARow) {
-            Path live = directory.resolve("live" + firstFailure);
-            ForgetfulDevice device = new ForgetfulDevice(live);
+            Machine machine = new Machine(1);
             AtomicInteger untilFailure = new AtomicInteger(firstFailure);
             List<Write> acknowledged = new ArrayList<>();
-            try (Onefold store = open(device)) {
-                device.hook = (operation, name) -> {
-                    int left = untilFailure.getAndDecrement();
+            try (Onefold store = machine.open()) {
+                machine.beforeEachChange(step -> {
+                    int left = step.kind() == Step.Kind.INDEX_WRITE ? 1 : untilFailure.getAndDecrement();
                     if (left <= 0 && left > -failuresInARow) {
-                        throw new StoreFullException("full at " + operation + " of " + name);
+                        throw new StoreFullException("full at " + step);
                     }
-                };
+                });
                 for (Write write : WRITES) {
                     try {
                         apply(store, write);
@@ -140,8 +129,7 @@ class CrashTest {
                     apply(store, acknowledged.getLast());
                 }
             }
-            Path image = device.powerCut(directory.resolve("cut" + firstFailure), new Random(firstFailure));
-            try (Onefold store = open(new ForgetfulDevice(image))) {
+            try (Onefold store = machine.afterPowerCut(new Random(firstFailure)).open()) {
                 assertThat(stateOf(store)).as("failure %d", firstFailure).isEqualTo(stateAfter(acknowledged));
             }
             if (untilFailure.get() > 0) {
@@ -153,10 +141,10 @@ class CrashTest {
 
     @Test
     void aNearlyFullDiskRefusesDataButStillDeletes() throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory);
-        try (Onefold store = open(device)) {
+        Machine machine = new Machine(1);
+        try (Onefold store = machine.open()) {
             put(store, "old", random(1, 2 * MIB));
-            device.freeBytes = 10 * MIB;
+            machine.device(0).leaveFree(10 * MIB);
             assertThatThrownBy(() -> put(store, "old", random(2, 2 * MIB))).isInstanceOf(StoreFullException.class);
             assertThatThrownBy(() -> put(store, "old", random(2, 2 * KIB))).isInstanceOf(StoreFullException.class);
             assertSame(get(store, "old"), random(1, 2 * MIB));
@@ -166,23 +154,21 @@ class CrashTest {
 
     @Test
     void aSegmentThatCannotBeSealedIsStillRead() throws IOException {
-        ForgetfulDevice device = new ForgetfulDevice(directory.resolve("live"));
-        try (Onefold store = open(device)) {
+        Machine machine = new Machine(1);
+        Machine cut;
+        try (Onefold store = machine.open()) {
             put(store, "name", text(1, 5000));
-            device.powerCut(directory.resolve("cut"), new Random(0));
+            cut = machine.afterPowerCut(new Random(0));
         }
-        ForgetfulDevice full = new ForgetfulDevice(directory.resolve("cut"));
-        full.hook = (operation, name) -> {
-            if (operation.equals("create")) {
-                throw new StoreFullException("full");
-            }
-        };
-        try (Onefold store = open(full)) {
+        cut.device(0).leaveFree(0);
+        try (Onefold store = cut.open()) {
             assertSame(get(store, "name"), text(1, 5000));
         }
-        try (Onefold store = open(directory.resolve("cut"))) {
+        assertThat(cut.device(0).files("segments")).hasSize(1);
+        cut.device(0).makeRoom();
+        try (Onefold store = cut.open()) {
             assertSame(get(store, "name"), text(1, 5000));
         }
-        assertThat(directory.resolve("cut/segments")).isEmptyDirectory();
+        assertThat(cut.device(0).files("segments")).isEmpty();
     }
 }
