@@ -1,6 +1,8 @@
 package io.onefold.objects;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.Onefold;
+import io.onefold.core.Session;
 import io.onefold.objects.internal.TableObjectStore;
 import io.onefold.objects.internal.table.Table;
 import io.onefold.objects.internal.table.TableSettings;
@@ -9,6 +11,7 @@ import java.io.InputStream;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Buckets of objects, with S3's rules. It is safe for many threads. Only Onefold implements it.
@@ -131,6 +134,27 @@ public interface ObjectStore extends AutoCloseable {
 
     /** Ends an upload and drops its parts. */
     void abortUpload(String bucket, String key, String uploadId) throws IOException;
+
+    /**
+     * Lets go of the data of all that has been deleted, replaced or aborted so far, which otherwise takes up to five
+     * minutes. Call it before a {@linkplain Maintenance#collect collection}. It works on a disk that is too full for data.
+     */
+    void merge() throws IOException;
+
+    /**
+     * Names the objects, and parts of unfinished uploads, that damage known to the store affects. It reads their metadata
+     * and {@linkplain Session#check little else}, beside other work and in bounded memory, and goes on past any damage.
+     * Interrupting its thread ends it with an {@link IOException}.
+     *
+     * @param bucket empty for all buckets
+     * @param prefix what the keys start with; empty for all
+     * @param found called on this thread; an exception from it ends the check
+     * @return how many objects and parts were checked, the damaged ones included
+     */
+    long check(String bucket, String prefix, Consumer<Damage> found) throws IOException;
+
+    /** Like {@link #check}, but reads all the data and checks its fingerprints. */
+    long verify(String bucket, String prefix, Consumer<Damage> found) throws IOException;
 
     /** Finishes the writes that are being committed, and refuses later calls. The underlying store stays open. */
     @Override

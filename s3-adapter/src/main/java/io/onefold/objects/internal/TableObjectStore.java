@@ -1,7 +1,9 @@
 package io.onefold.objects.internal;
 
+import io.onefold.core.Session;
 import io.onefold.objects.BucketInfo;
 import io.onefold.objects.CompletedPart;
+import io.onefold.objects.Damage;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectStore;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Hands each call to the part that has its rules. */
 public final class TableObjectStore implements ObjectStore {
@@ -137,6 +140,21 @@ public final class TableObjectStore implements ObjectStore {
     @Override
     public void abortUpload(String bucket, String key, String uploadId) throws IOException {
         uploads.abort(new UploadName(bucket, key, uploadId));
+    }
+
+    @Override
+    public void merge() throws IOException {
+        table.mergeAll();
+    }
+
+    @Override
+    public long check(String bucket, String prefix, Consumer<Damage> found) throws IOException {
+        return new Inspection(table, Session::check, prefix, found).run(bucket);
+    }
+
+    @Override
+    public long verify(String bucket, String prefix, Consumer<Damage> found) throws IOException {
+        return new Inspection(table, Session::verify, prefix, found).run(bucket);
     }
 
     @Override

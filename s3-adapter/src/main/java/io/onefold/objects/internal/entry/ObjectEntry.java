@@ -9,6 +9,7 @@ import io.onefold.objects.internal.codec.Format;
 import io.onefold.objects.internal.sorted.Entry;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,10 @@ public record ObjectEntry(Summary info, Blob data, @Nullable Multipart multipart
             multipart = new Multipart(uploadId, fields.blob(Field.PART_TABLE));
         }
         return new ObjectEntry(info(entry, fields), fields.blob(Field.DATA), multipart);
+    }
+
+    public List<Blob> blobs() {
+        return multipart == null ? List.of(data) : List.of(data, multipart.partTable);
     }
 
     public Entry encode(BucketEntry bucket) {

@@ -34,6 +34,10 @@ public record PartEntry(Summary info, Blob data) {
         return ByteBuffer.wrap(entry.key()).getShort(entry.key().length - Short.BYTES);
     }
 
+    public static String uploadIdOf(Entry entry) {
+        return UploadEntry.idBefore(entry.key(), entry.key().length - Short.BYTES);
+    }
+
     public static PartEntry decode(Entry entry) throws IOException {
         Fields fields = new Fields(entry, Format.PART);
         return new PartEntry(new Summary(numberOf(entry), fields.time(), Digests.of(fields)), fields.blob(Field.DATA));

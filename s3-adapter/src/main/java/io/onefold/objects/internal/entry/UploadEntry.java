@@ -31,13 +31,17 @@ public record UploadEntry(
         return HexFormat.of().toHexDigits(number) + HexFormat.of().toHexDigits(random);
     }
 
+    static String idBefore(byte[] key, int end) {
+        return new String(key, end - ID_CHARACTERS, ID_CHARACTERS, UTF_8);
+    }
+
     public static UploadEntry decode(Entry entry) throws IOException {
         Fields fields = new Fields(entry, Format.UPLOAD);
         byte[] key = entry.key();
         return new UploadEntry(
                 ByteBuffer.wrap(key).getLong(),
                 Names.nameOf(key),
-                new String(key, key.length - ID_CHARACTERS, ID_CHARACTERS, UTF_8),
+                idBefore(key, key.length),
                 fields.time(),
                 ValueCodecs.metadataOf(fields),
                 fields.has(Field.CHECKSUM_PLAN)

@@ -28,6 +28,10 @@ public final class Changes implements Layer {
         this.deletionWeightBytes = deletionWeightBytes;
     }
 
+    public static Changes of(List<Entry> entries) {
+        return NONE.then(List.of(), entries);
+    }
+
     public Changes with(Entry entry) {
         int weight = entry.weightBytes() + HEAP_BYTES_PER_NODE;
         return new Changes(

@@ -3,6 +3,7 @@ package io.onefold.objects.internal.table;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Session;
+import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.tree.NodeCache;
 import java.io.IOException;
@@ -25,6 +26,10 @@ public final class Table implements AutoCloseable {
     private final CompletableFuture<Void> mergerStopped;
     private final CompletableFuture<Void> sequencerStopped;
     private final AtomicBoolean closed = new AtomicBoolean();
+
+    public interface Work<A, T> {
+        T apply(A argument) throws IOException;
+    }
 
     private Table(Onefold store, TableSettings settings) throws IOException {
         this.store = store;
@@ -66,6 +71,25 @@ public final class Table implements AutoCloseable {
     /** The table as it is now. Taking the session makes sure that it is older than the snapshot, which it protects. */
     public View view(Session session) {
         return new View(root.state().layers(nodes, session));
+    }
+
+    /** Runs {@code work} in a session of its own, and again in another if that one expires. */
+    public <T> T withSession(Work<Session, T> work) throws IOException {
+        return Sessions.retrying(() -> {
+            try (Session session = session()) {
+                return work.apply(session);
+            }
+        });
+    }
+
+    /** Runs {@code work} on a snapshot. Its result must name no block, since nothing keeps that afterwards. */
+    public <T> T read(Work<View, T> work) throws IOException {
+        return withSession(session -> work.apply(view(session)));
+    }
+
+    /** The table as it is now, from {@code from} to some key after it that is not past {@code limit}. */
+    public Slice slice(Session session, NodeCache cache, byte[] from, byte[] limit) throws IOException {
+        return Slice.of(root.state(), cache, session, from, limit);
     }
 
     /** Like {@link #write(List, Operation)}, for an operation that brings no data. */

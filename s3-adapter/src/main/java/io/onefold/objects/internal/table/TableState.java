@@ -11,6 +11,7 @@ import io.onefold.objects.internal.sorted.Overlay;
 import io.onefold.objects.internal.tree.MetadataTree;
 import io.onefold.objects.internal.tree.NodeCache;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +42,21 @@ record TableState(@Nullable Address tree, List<Address> runs, MetadataLog frozen
     }
 
     Layer layers(NodeCache nodes, Session session) {
-        Layer layers = frozen.isEmpty() ? active.changes() : new Overlay(active.changes(), frozen.changes());
-        for (Address run : runs.reversed()) {
-            layers = new Overlay(layers, new MetadataTree(nodes, session, run));
+        Layer layers = logs();
+        for (Address root : treesFromNewest()) {
+            layers = new Overlay(layers, new MetadataTree(nodes, session, root));
         }
-        return tree == null ? layers : new Overlay(layers, new MetadataTree(nodes, session, tree));
+        return layers;
+    }
+
+    Layer logs() {
+        return frozen.isEmpty() ? active.changes() : new Overlay(active.changes(), frozen.changes());
+    }
+
+    List<Address> treesFromNewest() {
+        List<Address> trees = new ArrayList<>(runs.reversed());
+        trees.addAll(optional(tree));
+        return trees;
     }
 
     boolean isAllInTree() {
