@@ -22,7 +22,6 @@ public final class Cutter {
 
     private final Chunking chunking;
     private final Chunker chunker;
-    private final Scanner scanner;
 
     /** What is left of the current member, in the order in which it comes. All zero outside a member. */
     private boolean inSparseMap;
@@ -32,7 +31,7 @@ public final class Cutter {
 
     public Cutter(Chunking chunking, Scanner scanner) {
         this.chunking = chunking;
-        this.scanner = scanner;
+
         chunker = new Chunker(chunking, scanner);
     }
 
@@ -78,7 +77,7 @@ public final class Cutter {
             return literal(data, start, TarHeader.BYTES);
         }
         int end = chunker.cut(data, start, contentLeft == 0 ? length : (int) Math.min(length, start + contentLeft));
-        int nextHeader = TarHeader.find(data, start + 1, end, length, scanner);
+        int nextHeader = TarHeader.find(data, start + 1, end, length);
         if (nextHeader < end) {
             // The member's size was unknown or wrong, so the zeros before the header are taken for its padding.
             end = withoutPadding(data, start, nextHeader);

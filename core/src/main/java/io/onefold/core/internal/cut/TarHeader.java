@@ -1,6 +1,8 @@
 package io.onefold.core.internal.cut;
 
-import io.onefold.core.internal.scan.Scanner;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +20,20 @@ record TarHeader(long contentBytes, boolean describesNext, boolean sparseMapFoll
     private static final int CHECKSUM_AT = 148;
     private static final int CHECKSUM_BYTES = 8;
     private static final int TYPE_AT = 156;
-    private static final int MAGIC_AT = 257;
-    private static final int CHECKSUM_END_AT = 153;
+
     private static final int SPARSE_FLAG_AT = 482;
     private static final int SPARSE_MAP_FLAG_AT = 504;
     private static final long MAX_CONTENT_BYTES = 1L << 56;
+
+    /** The time and the checksum lie side by side, and hold only octal digits, spaces and zero bytes. */
+    private static final int NUMBERS_AT = 136;
+
+    /** A word at every so many bytes is sure to fall wholly inside those two fields. */
+    private static final int STRIDE = CHECKSUM_AT + CHECKSUM_BYTES - NUMBERS_AT - Long.BYTES + 1;
+
+    private static final long BITS_IN_NO_NUMBER = 0xC8C8C8C8C8C8C8C8L;
+    private static final long BITS_IN_EVERY_DIGIT = 0x3030303030303030L;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The header that starts at {@code at}, or null if these bytes, which go on until {@code end}, are not one. */
     static @Nullable TarHeader parse(byte[] data, int at, int end) {
@@ -44,17 +55,24 @@ record TarHeader(long contentBytes, boolean describesNext, boolean sparseMapFoll
     }
 
     /** Where the first header starts from {@code from} up to but not including {@code to}, or {@code to} if none does. */
-    static int find(byte[] data, int from, int to, int end, Scanner scanner) {
-        int limit = Math.min(to + MAGIC_AT, end - Integer.BYTES);
-        for (int mark = from + CHECKSUM_END_AT;
-                mark < limit && (mark = scanner.nextTarMark(data, mark, limit)) < limit;
-                mark++) {
-            int start = mark - (data[mark] == 'u' ? MAGIC_AT : CHECKSUM_END_AT);
-            if (start >= from && start < to && parse(data, start, end) != null) {
-                return start;
+    static int find(byte[] data, int from, int to, int end) {
+        int limit = Math.min(to, end - BYTES + 1);
+        for (int first = from; first < limit; first += STRIDE) {
+            long word = (long) WORDS.get(data, first + NUMBERS_AT + STRIDE - 1);
+            if ((word & BITS_IN_NO_NUMBER) == 0 && Long.bitCount(word & BITS_IN_EVERY_DIGIT) >= Long.BYTES) {
+                for (int start = first; start < Math.min(limit, first + STRIDE); start++) {
+                    if (checksumEndsInZero(data, start) && parse(data, start, end) != null) {
+                        return start;
+                    }
+                }
             }
         }
         return to;
+    }
+
+    /** Every dialect ends it so, and text that is full of numbers does not. */
+    private static boolean checksumEndsInZero(byte[] data, int at) {
+        return data[at + CHECKSUM_AT + CHECKSUM_BYTES - 2] == 0 || data[at + CHECKSUM_AT + CHECKSUM_BYTES - 1] == 0;
     }
 
     /** Whether another block of a sparse map follows the one at {@code at}. */

@@ -15,12 +15,6 @@ public interface Scanner {
     /** The first position whose hash is below {@code limit}, or {@code to}. */
     int nextHashBelow(byte[] data, int from, int to, int limit);
 
-    /**
-     * The first position, or {@code to}, that may lie in a tar header: at the "usta" of its magic, or at the octal digit,
-     * zero byte and space that end its checksum.
-     */
-    int nextTarMark(byte[] data, int from, int to);
-
     /** The vector scanner if this JVM has the module and the processor has vectors, or else the scalar one. */
     static Scanner fastest() {
         try {

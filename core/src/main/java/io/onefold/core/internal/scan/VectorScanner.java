@@ -51,37 +51,13 @@ public final class VectorScanner implements Scanner {
     @Override
     public int nextHashBelow(byte[] data, int from, int to, int limit) {
         int at = from;
-        while (at <= to - WIDTH && !leastHashes(data, at).lt(limit).anyTrue()) {
-            at += WIDTH;
+        for (; at <= to - WIDTH; at += WIDTH) {
+            int lane = leastHashes(data, at).lt(limit).firstTrue();
+            if (lane < INTS.length()) {
+                return scalar.nextHashBelow(data, at + lane * Integer.BYTES, to, limit);
+            }
         }
         return scalar.nextHashBelow(data, at, to, limit);
-    }
-
-    @Override
-    public int nextTarMark(byte[] data, int from, int to) {
-        int at = from;
-        while (at <= to - WIDTH && !hasTarMark(data, at)) {
-            at += WIDTH;
-        }
-        return scalar.nextTarMark(data, at, to);
-    }
-
-    private static boolean hasTarMark(byte[] data, int at) {
-        ByteVector first = ByteVector.fromArray(BYTES, data, at);
-        ByteVector second = ByteVector.fromArray(BYTES, data, at + 1);
-        ByteVector third = ByteVector.fromArray(BYTES, data, at + 2);
-        ByteVector fourth = ByteVector.fromArray(BYTES, data, at + 3);
-        // A lane is zero where all the bytes are as in that mark.
-        ByteVector magic = differ(first, 'u')
-                .or(differ(second, 's'))
-                .or(differ(third, 't'))
-                .or(differ(fourth, 'a'));
-        ByteVector checksumEnd = differ(first.and((byte) 0xF8), '0').or(second).or(differ(third, ' '));
-        return magic.eq((byte) 0).or(checksumEnd.eq((byte) 0)).anyTrue();
-    }
-
-    private static ByteVector differ(ByteVector bytes, char expected) {
-        return bytes.lanewise(VectorOperators.XOR, (byte) expected);
     }
 
     private static IntVector leastHashes(byte[] data, int at) {

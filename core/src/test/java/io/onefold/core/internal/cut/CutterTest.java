@@ -66,6 +66,16 @@ class CutterTest {
                 .containsSequence(blocksAlone(inner, 0));
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aHeaderIsFoundAtEveryAlignment(Archives.Dialect dialect) {
+        Archives.Archive archive = Archives.tar(dialect, 0, List.of(random(1, 3000)));
+        for (int junk = 1000; junk < 1040; junk++) {
+            assertThat(blocks(Samples.join(text(2, junk), archive.bytes()), -junk))
+                    .startsWith(new Archives.Span(-junk, 0), archive.members().getFirst());
+        }
+    }
+
     @Test
     void aHeaderWithAWrongChecksumIsContent() {
         byte[] bytes = Archives.tar(Archives.Dialect.USTAR, 1, List.of(random(1, 5000)))

@@ -1,6 +1,5 @@
 package io.onefold.core.internal.scan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.Samples;
@@ -50,19 +49,6 @@ class ScannerTest {
                 assertThat(scanner.nextHashBelow(data, from, to, limit))
                         .as("round %d", round)
                         .isEqualTo(below);
-            }
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"usta", "0\0 x", "7\0 \0"})
-    void bothScannersFindATarMarkAtEveryPosition(String mark) {
-        for (int at = 0; at < 297; at++) {
-            byte[] data = "ust8\0 ".repeat(50).getBytes(UTF_8);
-            ByteBuffer.wrap(data).put(at, mark.getBytes(UTF_8));
-            for (Scanner scanner : List.of(scalar, vector)) {
-                assertThat(scanner.nextTarMark(data, 0, 297)).isEqualTo(at);
-                assertThat(scanner.nextTarMark(data, at + 1, 297)).isEqualTo(297);
             }
         }
     }
