@@ -8,7 +8,7 @@ import java.time.Duration;
  * with an {@link IOException} and loses nothing. Only Onefold implements this interface.
  */
 public interface Maintenance {
-    /** The same, but working only for {@code share} of the time, above 0 and up to 1, while no other call waits for it. */
+    /** The same, but working only for {@code share} of the time, above 0 and up to 1, while no call at full speed is under way. */
     Maintenance throttled(double share);
 
     /** Like {@link #collect(Duration)}, with a patience of 30 seconds. */

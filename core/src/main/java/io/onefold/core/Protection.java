@@ -20,6 +20,9 @@ public interface Protection {
     /** Whether {@link Maintenance#repair} has folders to replace or fragments to rebuild. */
     boolean owesRepairs();
 
+    /** How often, since the store was opened, a read had to decode around damage in a folder that is not lost. */
+    long damagedReads();
+
     /** Whether enough of the store is there to take writes. */
     boolean isWritable();
 

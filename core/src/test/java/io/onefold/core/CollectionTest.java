@@ -118,6 +118,23 @@ class CollectionTest {
     }
 
     @Test
+    void aTombstoneOutlivesAPackThatAFailedCollectionLeftOnDisk() throws IOException {
+        try (Onefold store = open(directory)) {
+            put(store, "deleted", random(1, 2 * MIB));
+        }
+        FaultyIndex index = new FaultyIndex();
+        try (Onefold store =
+                open(List.of(new FolderDevice(directory)), new Wishes(true, null, null, null), 16 * MIB, index)) {
+            store.delete("deleted");
+            index.failNextFlush.set(true);
+            assertThatThrownBy(() -> collect(store)).isInstanceOf(StoreFullException.class);
+            collect(store);
+            collect(store);
+        }
+        assertSurvivesARebuild(Map.of());
+    }
+
+    @Test
     void aBaseThatOneDeltaKeptGoesAndOneThatManyNeedStays() throws IOException {
         byte[] base = random(1, 3 * MIB);
         try (Onefold store = open(directory)) {

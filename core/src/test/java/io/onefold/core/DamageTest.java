@@ -15,6 +15,10 @@ import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.device.FolderDevice;
+import io.onefold.core.internal.folders.Wishes;
+import io.onefold.core.internal.index.RocksDatabase;
 import io.onefold.core.sim.Machine;
 import io.onefold.core.sim.MemoryDevice;
 import java.io.ByteArrayOutputStream;
@@ -22,10 +26,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DamageTest {
@@ -116,5 +122,31 @@ class DamageTest {
             assertSame(get(store, "n2"), random(2, 10_000));
         }
         assertThat(device.list("segments")).singleElement().asString().endsWith(".damaged");
+    }
+
+    @ParameterizedTest(name = "at byte {0}")
+    @CsvSource({"15000, n2", "29000, n1"})
+    void aBadSectorInASegmentCostsOnlyItsRecordAndSuspendsCollection(int bad, String spared) throws IOException {
+        try (Onefold store = open(directory.resolve("live"))) {
+            for (int i = 0; i < 3; i++) {
+                put(store, "n" + i, random(i, 10_000));
+            }
+            Stores.copy(directory.resolve("live"), directory.resolve("cut"));
+        }
+        Device device =
+                Stores.intercept(Device.class, new FolderDevice(directory.resolve("cut")), (method, arguments) -> {
+                    if (method.equals("read")
+                            && arguments[0].toString().startsWith("segments")
+                            && (long) arguments[1] <= bad
+                            && bad < (long) arguments[1] + (int) arguments[2]) {
+                        throw new IOException("Input/output error");
+                    }
+                });
+        try (Onefold store =
+                open(List.of(device), new Wishes(false, null, null, null), 16 * MIB, RocksDatabase.FACTORY)) {
+            assertThat(store.list("", "", 10)).containsExactly("n0", spared);
+            assertThatThrownBy(() -> store.maintenance().collect()).hasMessageContaining(".damaged");
+            assertThat(store.maintenance().verify().isReadable()).isFalse();
+        }
     }
 }

@@ -15,12 +15,16 @@ import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.internal.device.Device;
+import io.onefold.core.internal.device.FolderDevice;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.folders.Wishes;
+import io.onefold.core.internal.index.RocksDatabase;
 import io.onefold.core.sim.Machine;
 import io.onefold.core.sim.Step;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,6 +32,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -109,6 +114,7 @@ class ErasureTest {
             for (Path file : files(folders.get(disk))) {
                 if (Files.size(file) > 0 && (disk == 2 || !file.endsWith("onefold.store"))) {
                     flipBit(file, Files.size(file) / 3);
+                    flipBit(file, Files.size(file) - 1);
                 }
             }
         }
@@ -275,6 +281,51 @@ class ErasureTest {
         try (Onefold store = Onefold.builder(without(folders, 2)).open()) {
             assertHolds(store, DATA);
             assertSame(get(store, "new"), random(1, 3 * MIB));
+        }
+    }
+
+    @ParameterizedTest(name = "{0}+{1}, folder {2}")
+    @CsvSource({"2,1,0", "2,1,2", "1,2,1"})
+    void aFolderPutBackFromAnOldCopyCountsAsLost(int data, int parity, int restored) throws IOException {
+        List<Path> folders = fill(3, data, parity);
+        Stores.copy(folders.get(restored), directory.resolve("old"));
+        try (Onefold store = Onefold.builder(folders).open()) {
+            store.delete("large");
+            for (int i = 0; i < 3; i++) {
+                store.maintenance().collect();
+            }
+        }
+        wipe(folders.get(restored));
+        Files.move(directory.resolve("old"), folders.get(restored));
+        try (Onefold store = Onefold.builder(folders).open()) {
+            assertThat(store.list("", "", 10)).containsExactly("empty", "small");
+            assertThat(store.maintenance().repair().problems())
+                    .singleElement()
+                    .asString()
+                    .contains("old copy");
+            wipe(folders.get(restored));
+            store.maintenance().repair();
+            assertThat(store.protection().survivableFailures()).isEqualTo(parity);
+        }
+    }
+
+    @Test
+    void runningOutOfFileDescriptorsIsNeitherDamageNorAFailedDisk() throws IOException {
+        AtomicBoolean exhausted = new AtomicBoolean();
+        List<Device> devices = fill(3, 2, 1).stream()
+                .map(folder -> Stores.intercept(Device.class, new FolderDevice(folder), (method, arguments) -> {
+                    if (exhausted.get() && (method.equals("read") || method.equals("create"))) {
+                        throw new FileSystemException("file", null, "Too many open files");
+                    }
+                }))
+                .toList();
+        try (Onefold store = open(devices, new Wishes(false, null, null, null), 16 * MIB, RocksDatabase.FACTORY)) {
+            exhausted.set(true);
+            assertThatThrownBy(() -> get(store, "large")).isInstanceOf(FileSystemException.class);
+            assertThatThrownBy(() -> put(store, "new", random(1, 2 * MIB))).isInstanceOf(FileSystemException.class);
+            exhausted.set(false);
+            assertHolds(store, DATA);
+            assertThat(store.protection().owesRepairs()).isFalse();
         }
     }
 

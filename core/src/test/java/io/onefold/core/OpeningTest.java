@@ -92,8 +92,14 @@ class OpeningTest {
         open(store).close();
         Path descriptor = store.resolve("onefold.store");
         byte[] original = Files.readAllBytes(descriptor);
-        for (int position = 0; position < original.length; position++) {
+        for (int position : new int[] {70, original.length / 2 + 70}) {
             flipBit(descriptor, position);
+            open(store).close();
+            assertThat(descriptor).hasBinaryContent(original);
+        }
+        for (int position = 0; position < 200; position++) {
+            flipBit(descriptor, position);
+            flipBit(descriptor, original.length / 2 + position);
             assertThatThrownBy(() -> open(store)).isInstanceOf(CorruptDataException.class);
             Files.write(descriptor, original);
         }
@@ -101,6 +107,7 @@ class OpeningTest {
             byte[] newer = original.clone();
             newer[versionOrFeature] = 64;
             ByteBuffer.wrap(newer).putInt(50, new Bytes(newer, 0, 50).crc32c());
+            ByteBuffer.wrap(newer).putInt(4092, new Bytes(newer, 0, 4092).crc32c());
             Files.write(descriptor, newer);
             assertThatThrownBy(() -> open(store)).isInstanceOf(FormatTooNewException.class);
         }

@@ -13,6 +13,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,6 +106,34 @@ public final class Stores {
             int old = bytes.read();
             bytes.seek(position);
             bytes.write(old ^ 0x10);
+        }
+    }
+
+    /** Runs before each call, and may fail it. */
+    public interface Interceptor {
+        void before(String method, Object[] arguments) throws IOException;
+    }
+
+    public static <T> T intercept(Class<T> type, T real, Interceptor interceptor) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("equals")) {
+                        return System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
+                    }
+                    interceptor.before(method.getName(), arguments);
+                    try {
+                        return method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+
+    public static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> all = Files.walk(from)) {
+            for (Path path : all.toList()) {
+                Files.copy(path, to.resolve(from.relativize(path)));
+            }
         }
     }
 }

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,8 @@ public final class Engine implements Onefold {
                         memory,
                         credentials,
                         new Turns(),
-                        new Turns()),
+                        new Turns(),
+                        new AtomicInteger()),
                 1);
     }
 

@@ -21,6 +21,7 @@ import io.onefold.core.internal.work.MemoryPlan;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** A store's collections and checks, at one pace. */
@@ -37,7 +38,8 @@ final class EngineMaintenance implements Maintenance {
             MemoryPlan memory,
             Function<Secret, Credential> credentials,
             Turns packs,
-            Turns checks) {}
+            Turns checks,
+            AtomicInteger urgentCalls) {}
 
     private final Parts parts;
     private final double share;
@@ -56,10 +58,7 @@ final class EngineMaintenance implements Maintenance {
     }
 
     private Pace pace() throws IOException {
-        Pace pace = new Pace(
-                share,
-                () -> parts.packs().isHoldingUpOthers() || parts.checks().isHoldingUpOthers(),
-                parts.engine()::isClosed);
+        Pace pace = new Pace(share, () -> parts.urgentCalls().get() > 0, parts.engine()::isClosed);
         pace.rest();
         return pace;
     }
@@ -67,14 +66,16 @@ final class EngineMaintenance implements Maintenance {
     @Override
     public CollectionReport collect(Duration patience) throws IOException {
         LocalStorage storage = parts.storage();
-        return parts.packs()
-                .take(() -> againAfterRebuild(() -> {
+        return take(
+                parts.packs(),
+                () -> againAfterRebuild(() -> {
                     Pace pace = pace();
                     storage.requireWritable();
                     if (storage.shelf().redundancy().owesRepairs()
                             && storage.folders().lost() == 0) {
                         restoreIfThereIsRoom(pace);
                     }
+                    parts.membership().outdateCopies();
                     return new Collector(storage, parts.blocks(), parts.sketcher(), parts.memory(), pace).run(patience);
                 }));
     }
@@ -103,7 +104,7 @@ final class EngineMaintenance implements Maintenance {
     }
 
     private DamageReport inspect(Inspector.Mode mode) throws IOException {
-        return parts.checks().take(() -> {
+        return take(parts.checks(), () -> {
             // What its own reads mended in passing would be missing from the report.
             parts.storage().shelf().mendOnRead(false);
             try {
@@ -140,6 +141,17 @@ final class EngineMaintenance implements Maintenance {
         }
     }
 
+    /** A call at full speed may have to wait for a throttled one, so that one stops resting meanwhile. */
+    private <T> T take(Turns turns, Turns.Work<T> work) throws IOException {
+        int urgency = share == 1 ? 1 : 0;
+        parts.urgentCalls().addAndGet(urgency);
+        try {
+            return turns.take(work);
+        } finally {
+            parts.urgentCalls().addAndGet(-urgency);
+        }
+    }
+
     private static <T> T againAfterRebuild(Turns.Work<T> work) throws IOException {
         try {
             return work.run();
@@ -150,8 +162,7 @@ final class EngineMaintenance implements Maintenance {
 
     @Override
     public void changeSecret(Secret secret) throws IOException {
-        parts.packs().take(() -> {
-            pace().rest();
+        take(parts.packs(), () -> {
             parts.membership().changeSecret(parts.credentials().apply(secret));
             return true;
         });

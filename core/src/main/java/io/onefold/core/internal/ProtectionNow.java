@@ -14,6 +14,7 @@ record ProtectionNow(
         int lostFolders,
         int survivableFailures,
         boolean owesRepairs,
+        long damagedReads,
         boolean isWritable,
         boolean isEncrypted)
         implements Protection {
@@ -27,6 +28,7 @@ record ProtectionNow(
                 folders.lost(),
                 redundancy.survivableFailures(),
                 redundancy.owesRepairs(),
+                storage.shelf().damagedReads(),
                 storage.isWritable(),
                 keys.encrypts());
     }

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,9 +81,9 @@ public final class WriteSet implements AutoCloseable {
             failuresSeen = Math.min(failuresSeen, failures);
         }
         if (!hold(plan.duplicate()) || !hold(plan.base())) {
-            store(plan.whole(), null, true);
+            store(Plan.storeWhole(plan.whole(), true), plan.whole());
         } else if (plan.fresh() != null) {
-            store(plan.fresh(), plan.base() instanceof PendingBlock base ? base : null, plan.heals());
+            store(plan, plan.fresh());
         } else {
             traffic.duplicateBytes().add(info.length());
         }
@@ -130,17 +131,19 @@ public final class WriteSet implements AutoCloseable {
     }
 
     /** Another session may have begun to store the block since it was planned. Its copy will do, unless a whole one is needed. */
-    private void store(StoredBlock block, @Nullable PendingBlock pendingBase, boolean mustBeWhole) throws IOException {
+    private void store(Plan plan, StoredBlock block) throws IOException {
         boolean metadata = block.info().kind() == BlockKind.METADATA;
         while (true) {
             PendingBlock rival = pending.get(block.info().address());
-            if (rival != null && !(mustBeWhole && rival.base() != null) && hold(rival)) {
+            if (rival != null && !(plan.heals() && rival.base() != null) && hold(rival)) {
                 ExactPlanner.requireSame(block.info(), rival);
                 traffic.duplicateBytes().add(block.info().length());
                 return;
             }
             OpenPack pack = metadata ? metadataPack : dataPack;
-            OpenPack.Added added = pack == null ? OpenPack.Added.PACK_CLOSED : pack.add(block, pendingBase, rival);
+            OpenPack.Added added = pack == null
+                    ? OpenPack.Added.PACK_CLOSED
+                    : block.info().base() == null ? pack.add(block, null, rival) : addDelta(pack, plan, block, rival);
             if (added == OpenPack.Added.YES) {
                 traffic.newBytes().add(block.info().length());
                 return;
@@ -148,6 +151,23 @@ public final class WriteSet implements AutoCloseable {
             if (added == OpenPack.Added.PACK_CLOSED) {
                 startPack(metadata, pack);
             }
+        }
+    }
+
+    /**
+     * A block never gets a second delta, since either could hide the other and then turn out to have no base: a pack can
+     * be indexed before the base of its delta is, and that write may be abandoned.
+     */
+    private OpenPack.Added addDelta(OpenPack pack, Plan plan, StoredBlock delta, @Nullable PendingBlock rival)
+            throws IOException {
+        Lock lock = pending.deltaLock(delta.info().address());
+        lock.lock();
+        try {
+            return finder.find(List.of(delta.info().address())).getFirst() != null
+                    ? pack.add(plan.whole(), null, rival)
+                    : pack.add(delta, plan.base() instanceof PendingBlock base ? base : null, rival);
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -44,6 +44,10 @@ public final class Restorer {
                     }
                 }
             }
+            if (storage.index().packs().hasDamage()
+                    || !storage.unreadablePacks().isEmpty()) {
+                storage.shelf().redundancy().note(0, 1);
+            }
             recount.finish();
         }
     }
@@ -57,6 +61,7 @@ public final class Restorer {
         try {
             health = storage.shelf().check(id, true);
         } catch (CorruptDataException e) {
+            storage.index().markDamaged(id, String.valueOf(e.getMessage()));
             return false;
         }
         if (health.mended()) {

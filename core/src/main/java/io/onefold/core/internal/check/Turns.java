@@ -32,11 +32,6 @@ public final class Turns {
         }
     }
 
-    /** Whether the calling thread has the turn and another is waiting for it. */
-    public boolean isHoldingUpOthers() {
-        return lock.isHeldByCurrentThread() && lock.hasQueuedThreads();
-    }
-
     /** Waits until those who have asked for a turn have had it, and gives no more. */
     public void drain() {
         lock.lock();

@@ -67,7 +67,7 @@ public final class Collector {
                 blocks.epochs().end();
             }
             if (!exposed && !metSuspects) {
-                storage.removeUnreadablePacks();
+                lease.whileValid(storage::removeUnreadablePacks);
             }
             if (!exposed && tidy && storage.shelf().isTidy() && sweeper.damagedPacks() == 0) {
                 lease.setCleanSequence(sealedSequence);

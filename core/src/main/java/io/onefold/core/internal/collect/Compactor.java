@@ -153,11 +153,16 @@ public final class Compactor implements Closeable {
         carriedRoots.clear();
         requireNoNewFailure();
         if (!retiring.isEmpty()) {
-            lease.removePacks(
-                    retiring,
-                    spentTombstones,
-                    () -> storage.files()
-                            .remove(retiring.stream().map(PackRecord::id).toList()));
+            try {
+                lease.removePacks(
+                        retiring,
+                        spentTombstones,
+                        () -> storage.files()
+                                .remove(retiring.stream().map(PackRecord::id).toList()));
+            } catch (IOException | RuntimeException e) {
+                storage.shelf().noteStray();
+                throw e;
+            }
         }
         freedBytes += retiringBytes;
         retiring.clear();

@@ -59,12 +59,21 @@ final class MarkSet {
 
     /** The ordinals of a pack's blocks that must stay. */
     BitSet kept(Id pack) throws IOException {
+        return having(pack, LIVE | MANY);
+    }
+
+    /** The ordinals of those that are needed for themselves. Only such a delta was counted at its base. */
+    BitSet live(Id pack) throws IOException {
+        return having(pack, LIVE);
+    }
+
+    private BitSet having(Id pack, int bits) throws IOException {
         byte[] marks = covering(new Place(pack, 0));
-        BitSet kept = new BitSet();
+        BitSet found = new BitSet();
         for (int ordinal = 0; ordinal < marks.length; ordinal++) {
-            kept.set(ordinal, marks[ordinal] != 0);
+            found.set(ordinal, (marks[ordinal] & bits) != 0);
         }
-        return kept;
+        return found;
     }
 
     private byte[] covering(Place place) throws IOException {

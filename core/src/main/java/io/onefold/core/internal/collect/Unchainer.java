@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,9 +63,9 @@ final class Unchainer {
     }
 
     void visit(PackRecord pack, PackContents contents) throws IOException {
-        BitSet kept = marks.kept(pack.id());
+
         List<BlockInfo> infos = contents.blocks();
-        List<BlockInfo> deltas = kept.stream()
+        List<BlockInfo> deltas = marks.live(pack.id()).stream()
                 .mapToObj(infos::get)
                 .filter(info -> info.base() != null)
                 .toList();

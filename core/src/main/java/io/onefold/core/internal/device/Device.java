@@ -5,6 +5,7 @@ import io.onefold.core.internal.format.Bytes;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 
@@ -55,6 +56,12 @@ public interface Device {
 
     /** A file's path, for a message or a library. */
     String describe(String name);
+
+    /** Whether a failure lies with this process, and says nothing about the disk or what is on it. */
+    static boolean isOwnFault(IOException failure) {
+        return failure instanceof ClosedByInterruptException
+                || String.valueOf(failure.getMessage()).contains("Too many open files");
+    }
 
     /** A file being written. Interrupting a thread does not close it, since several may share it. */
     interface OutputFile extends Closeable {

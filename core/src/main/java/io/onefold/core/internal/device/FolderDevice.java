@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -111,9 +112,17 @@ public final class FolderDevice implements Device {
     @Override
     public void sync(String name) throws IOException {
         // An interrupt would close the channel, and fail the commits of other threads that share this sync.
-        boolean interrupted = Thread.interrupted();
-        try (FileChannel file = FileChannel.open(root.resolve(name))) {
-            writing(() -> file.force(true));
+        boolean interrupted = false;
+        try {
+            while (true) {
+                interrupted |= Thread.interrupted();
+                try (FileChannel file = FileChannel.open(root.resolve(name))) {
+                    writing(() -> file.force(true));
+                    return;
+                } catch (ClosedByInterruptException e) {
+                    interrupted = true;
+                }
+            }
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

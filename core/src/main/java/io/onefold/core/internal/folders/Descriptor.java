@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a store is. Each folder has a copy, and the one with the highest generation holds.
  *
+ * @param floor a generation that every member has seen; a folder with a lower one was put back from an old copy
  * @param members the id of the folder in each slot
  * @param indexHome the member whose index is current; one found in any other folder may be stale
  */
 record Descriptor(
         Id store,
         long generation,
+        long floor,
         List<Id> members,
         Id indexHome,
         Erasure erasure,
@@ -31,31 +33,38 @@ record Descriptor(
         @Nullable WrappedKey key) {
     static final String FILE = "onefold.store";
     static final String DRAFT = FILE + ".new";
+    static final String SCRAP = FILE + ".tmp";
     private static final int BOUNDED_MINIMUM = 1;
     private static final int MAX_BYTES = 1 << 20;
+    private static final int SECTOR_BYTES = 4096;
 
-    /** A folder's copy, and which member that folder is. */
-    record Copy(Id member, Descriptor descriptor) {}
+    /** A folder's copy, which member that folder is, and whether both halves of its file are sound. */
+    record Copy(Id member, Descriptor descriptor, boolean intact) {}
 
     Descriptor withMembers(List<Id> changed) {
-        return new Descriptor(store, generation + 1, List.copyOf(changed), indexHome, erasure, chunking, key);
+        return new Descriptor(store, generation + 1, floor, List.copyOf(changed), indexHome, erasure, chunking, key);
     }
 
     Descriptor withIndexHome(Id member) {
-        return new Descriptor(store, generation + 1, members, member, erasure, chunking, key);
+        return new Descriptor(store, generation + 1, floor, members, member, erasure, chunking, key);
     }
 
     Descriptor withKey(WrappedKey changed) {
-        return new Descriptor(store, generation + 1, members, indexHome, erasure, chunking, changed);
+        return new Descriptor(store, generation + 1, floor, members, indexHome, erasure, chunking, changed);
+    }
+
+    Descriptor withRaisedFloor() {
+        return new Descriptor(store, generation + 1, generation + 1, members, indexHome, erasure, chunking, key);
     }
 
     boolean sameAs(Descriptor other) {
         return encode(store).buffer().equals(other.encode(store).buffer());
     }
 
+    /** It is written twice, in different sectors: in a store of one folder, this is the only copy of the master key. */
     Bytes encode(Id member) {
         ByteSink sink = new ByteSink().bytes(new FileHeader(FileHeader.Type.DESCRIPTOR, store, member).encode());
-        sink.varint(generation).varint(members.size());
+        sink.varint(generation).varint(floor).varint(members.size());
         members.forEach(sink::id);
         sink.id(indexHome).u8(erasure.data()).u8(erasure.parity());
         sink.varint(BOUNDED_MINIMUM).varint(chunking.minBytes()).varint(chunking.maxBytes());
@@ -63,16 +72,23 @@ record Descriptor(
         if (key != null) {
             key.writeTo(sink);
         }
-        return sink.checksum().view();
+        Bytes half = sink.bytes(Bytes.zerosUpTo(Math.floorMod(-sink.size() - Integer.BYTES, SECTOR_BYTES)))
+                .checksum()
+                .view();
+        return new ByteSink().bytes(half).bytes(half).view();
     }
 
     static Copy read(Device folder, String fileName) throws IOException {
         String name = folder.describe(fileName);
-        Bytes file = folder.read(fileName, 0, (int) Math.min(folder.size(fileName), MAX_BYTES));
+        Bytes both = folder.read(fileName, 0, (int) Math.min(folder.size(fileName), MAX_BYTES));
+        Bytes first = both.slice(0, both.length() / 2);
+        Bytes second = both.slice(first.length(), first.length());
+        Bytes file = second.endsInOwnChecksum() && !first.endsInOwnChecksum() ? second : first;
         FileHeader header = FileHeader.decode(file, name);
         ByteSource source = ByteSource.checked(file, name);
         source.bytes(FileHeader.BYTES);
         long generation = source.varint();
+        long floor = source.varint();
         List<Id> members = new ArrayList<>();
         for (int left = source.count(); left > 0; left--) {
             members.add(source.id());
@@ -93,6 +109,8 @@ record Descriptor(
         }
         WrappedKey key = wrapping == 0 ? null : WrappedKey.readFrom(source);
         return new Copy(
-                header.file(), new Descriptor(header.store(), generation, members, indexHome, erasure, chunking, key));
+                header.file(),
+                new Descriptor(header.store(), generation, floor, members, indexHome, erasure, chunking, key),
+                first.buffer().equals(second.buffer()));
     }
 }

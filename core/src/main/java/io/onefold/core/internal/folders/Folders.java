@@ -1,12 +1,12 @@
 package io.onefold.core.internal.folders;
 
 import io.onefold.core.OnefoldException;
+import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.work.Task;
 import io.onefold.core.internal.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -167,7 +167,7 @@ public final class Folders {
             }
             return Optional.empty();
         } catch (IOException e) {
-            boolean disksFault = !(e instanceof OnefoldException || e instanceof ClosedByInterruptException);
+            boolean disksFault = !(e instanceof OnefoldException || Device.isOwnFault(e));
             return disksFault && setAside(folder, String.valueOf(e.getMessage())) ? Optional.empty() : Optional.of(e);
         }
     }

@@ -106,6 +106,23 @@ public final class Membership implements Closeable {
         }
     }
 
+    /**
+     * Makes every copy that has been taken of a single folder recognisably old. What a collection removes with all folders
+     * present leaves no notice, so such a copy could bring it back.
+     */
+    public synchronized void outdateCopies() throws IOException {
+        if (folders.count() > 1 && folders.lost() == 0) {
+            Descriptor raised = descriptor.withRaisedFloor();
+            draft(raised);
+            if (folders.lost() > 0) {
+                publish(descriptor.withMembers(descriptor.members()));
+            } else {
+                descriptor = raised;
+                folders.onAllAtOnce(folders.up(), Membership::install);
+            }
+        }
+    }
+
     /** Looks at every folder again, and returns what is wrong with each that is not up. One that has vanished is set aside. */
     public synchronized List<String> inspect() throws IOException {
         List<String> complaints = new ArrayList<>();
@@ -187,8 +204,7 @@ public final class Membership implements Closeable {
             if (finding.state() == Finding.State.UNUSABLE) {
                 throw requireNonNull(finding.problem());
             }
-            folder.write(Descriptor.DRAFT, next.encode(next.members().get(folder.slot())));
-            folder.device().sync("");
+            draft(folder, next);
         }
         publish(next);
         for (Folder folder : joining) {
@@ -200,12 +216,20 @@ public final class Membership implements Closeable {
 
     /** Every folder has its draft before any is renamed, so a crash cannot make a new store look as if it had lost some. */
     private void publish(Descriptor next) throws IOException {
-        folders.onAllAtOnce(folders.up(), folder -> {
-            folder.write(Descriptor.DRAFT, next.encode(next.members().get(folder.slot())));
-            folder.device().sync("");
-        });
+        draft(next);
         descriptor = next;
         folders.onAllAtOnce(folders.up(), Membership::install);
+    }
+
+    private void draft(Descriptor next) throws IOException {
+        folders.onAllAtOnce(folders.up(), folder -> draft(folder, next));
+    }
+
+    /** A draft may be a folder's only proof of the generation it has seen, so the next takes its place in one step. */
+    private static void draft(Folder folder, Descriptor next) throws IOException {
+        folder.write(Descriptor.SCRAP, next.encode(next.members().get(folder.slot())));
+        folder.device().rename(Descriptor.SCRAP, Descriptor.DRAFT);
+        folder.device().sync("");
     }
 
     private static void install(Folder folder) throws IOException {

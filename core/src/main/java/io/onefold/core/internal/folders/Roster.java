@@ -87,6 +87,7 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
         Descriptor descriptor = new Descriptor(
                 store,
                 1,
+                0,
                 members,
                 members.getFirst(),
                 Objects.requireNonNullElse(wishes.erasure(), Erasure.NONE),
@@ -119,7 +120,7 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
         Keyring keys = unlock(newest, wishes.credential(), name);
 
         Map<Integer, Folder> present = new TreeMap<>();
-        boolean current = copies.stream().allMatch(newest::sameAs);
+        boolean current = true;
         for (Finding found : findings) {
             Finding finding = !isMember(found) && found.slotIn(newest) >= 0 ? locks.lockAndLook(found.device()) : found;
             Folder folder = new Folder(finding.slotIn(newest), finding.device());
@@ -129,8 +130,14 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
                     throw new OnefoldException(
                             twin + " and " + folder + " are copies of one folder: give only the newer");
                 }
-                current &= isMember(finding);
-            } else if (isMember(finding)) {
+                Descriptor.Copy copy = requireNonNull(finding.copy());
+                current &= isMember(finding) && copy.intact() && newest.sameAs(copy.descriptor());
+                if (!copy.intact()) {
+                    LOG.warn(
+                            "Half of {} is damaged, and the other half is used.",
+                            finding.device().describe(Descriptor.FILE));
+                }
+            } else if (isMember(finding) && !finding.isOldCopyIn(newest)) {
                 throw new ForeignFileException(
                         folder + " was replaced, and is no longer part of this store: leave it out, or empty it");
             } else {

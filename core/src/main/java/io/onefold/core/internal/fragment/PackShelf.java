@@ -9,7 +9,6 @@ import io.onefold.core.internal.folders.Removals;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.work.Workers;
 import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +18,7 @@ import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +49,7 @@ public final class PackShelf {
     /** Keeps a rebuilt fragment from appearing after its pack was removed. */
     private final ReentrantLock mending = new ReentrantLock();
 
+    private final LongAdder damagedReads = new LongAdder();
     private volatile boolean mendsOnRead;
     private volatile boolean hasStrays;
 
@@ -89,7 +90,8 @@ public final class PackShelf {
         redundancy.note(fragments, shape.code().data());
     }
 
-    void noteStray() {
+    /** Notes that some pack may be on disk and not in the index, until the next start. */
+    public void noteStray() {
         hasStrays = true;
     }
 
@@ -125,8 +127,6 @@ public final class PackShelf {
                     Shape.read(first.device(), PackNames.published(pack), store, pack)
                             .shape(),
                     expected);
-        } catch (ClosedByInterruptException e) {
-            throw e;
         } catch (IOException | NoSuchElementException e) {
             Survey survey = surveyAfresh(pack);
             return survey.foundNothing() ? null : new CodedPack(this, survey.requireShape(pack), survey.holders());
@@ -163,11 +163,18 @@ public final class PackShelf {
         mendsOnRead = enabled;
     }
 
+    public long damagedReads() {
+        return damagedReads.sum();
+    }
+
     void suspect(Id pack) throws IOException {
         Survey survey = survey(pack);
         boolean onlyLostFolders = survey.faults().isEmpty()
                 && folders.lost() > 0
                 && survey.holders().values().containsAll(folders.up());
+        if (!onlyLostFolders) {
+            damagedReads.increment();
+        }
         if (mendsOnRead
                 && folders.isWritable()
                 && !onlyLostFolders

@@ -3,12 +3,12 @@ package io.onefold.core.internal.fragment;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.erasure.ReedSolomon;
 import io.onefold.core.internal.folders.Folder;
 import io.onefold.core.internal.format.Bytes;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -125,14 +125,12 @@ final class Stripes {
         Folder holder = holders.get(index);
         try {
             return holder == null ? null : holder.device().read(name, position, length);
-        } catch (ClosedByInterruptException e) {
-            throw e;
         } catch (NoSuchFileException | EOFException e) {
             return null;
         } catch (IOException e) {
             // With nothing to decode from, the system's own words say most, and a passing fault is not taken for
             // damage.
-            if (shape.code().parity() == 0 && e instanceof FileSystemException) {
+            if (Device.isOwnFault(e) || (shape.code().parity() == 0 && e instanceof FileSystemException)) {
                 throw e;
             }
             return null;

@@ -1,11 +1,11 @@
 package io.onefold.core.internal.fragment;
 
 import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.folders.Folder;
 import io.onefold.core.internal.folders.Folders;
 import io.onefold.core.internal.format.Id;
 import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,9 +33,10 @@ record Survey(@Nullable Shape shape, Map<Integer, Folder> holders, Map<Folder, I
                 holders.merge(fragment.index(), folder, (first, second) -> up.contains(first) ? first : second);
             } catch (NoSuchFileException expected) {
                 // Not every folder has a fragment of every pack.
-            } catch (ClosedByInterruptException e) {
-                throw e;
             } catch (IOException e) {
+                if (Device.isOwnFault(e)) {
+                    throw e;
+                }
                 faults.put(folder, e);
             }
         }

@@ -182,6 +182,11 @@ public final class IndexLease implements Closeable {
             index.commit(db, batch, sums);
         });
         guard.run(Database::flush);
+        whileValid(deleteFiles);
+    }
+
+    /** Has files deleted, unless a rebuild may have come to rely on them. */
+    public void whileValid(FileWork deleteFiles) throws IOException {
         guard.once(db -> {
             requireValid();
             deleteFiles.run();

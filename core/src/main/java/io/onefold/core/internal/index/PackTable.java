@@ -85,6 +85,10 @@ public final class PackTable {
         });
     }
 
+    public boolean hasDamage() {
+        return !damaged.isEmpty();
+    }
+
     public boolean isDamaged(Id pack) {
         return damaged.contains(pack);
     }

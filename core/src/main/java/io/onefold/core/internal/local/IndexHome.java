@@ -5,6 +5,7 @@ import io.onefold.core.ForeignFileException;
 import io.onefold.core.FormatTooNewException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.StoreFullException;
+import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.folders.Folder;
 import io.onefold.core.internal.folders.Folders;
 import io.onefold.core.internal.folders.Membership;
@@ -60,6 +61,9 @@ final class IndexHome implements IndexSite {
                 throw full;
             }
         } catch (IOException e) {
+            if (Device.isOwnFault(e)) {
+                throw e;
+            }
             LOG.warn("Rebuilding the index from the packs: {}", e.getMessage());
             return replace();
         }
@@ -76,7 +80,8 @@ final class IndexHome implements IndexSite {
 
     @Override
     public boolean canReplaceAfter(IOException failure) {
-        if (failure instanceof StoreFullException
+        if (Device.isOwnFault(failure)
+                || failure instanceof StoreFullException
                 || failure instanceof IndexRebuiltException
                 || failure instanceof FormatTooNewException
                 || failure instanceof ForeignFileException) {
@@ -101,7 +106,9 @@ final class IndexHome implements IndexSite {
                 membership.moveIndexTo(folder);
                 return databases.open(folder.device(), cacheBytes);
             } catch (IOException e) {
-                if (e instanceof StoreFullException || !folders.setAside(folder, String.valueOf(e.getMessage()))) {
+                if (e instanceof StoreFullException
+                        || Device.isOwnFault(e)
+                        || !folders.setAside(folder, String.valueOf(e.getMessage()))) {
                     throw e;
                 }
             }

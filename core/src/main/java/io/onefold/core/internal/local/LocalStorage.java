@@ -34,7 +34,10 @@ import io.onefold.core.internal.storage.Storage;
 import io.onefold.core.internal.work.MemoryPlan;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The index, packs and roots of a store on one machine. */
@@ -54,7 +57,10 @@ public final class LocalStorage implements Storage, Packs, Roots {
     private final SegmentLog log;
     private final long maxReserveBytes;
     private final boolean openedWritable;
-    private volatile List<UnreadablePack> unreadable = List.of();
+    private final Map<Id, UnreadablePack> unreadable = new ConcurrentHashMap<>();
+
+    /** What a later rebuild could not read may have been a pack that was only half published at that moment. */
+    private final Set<Id> unreadableAtStart;
 
     public LocalStorage(Membership membership, Database.Factory databases, PackTools tools, MemoryPlan memory)
             throws IOException {
@@ -76,6 +82,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
         index = LocalIndex.open(home, membership.store(), membership.keys());
         try {
             catchUp(index);
+            unreadableAtStart = Set.copyOf(unreadable.keySet());
             SegmentFiles segments = new SegmentFiles(folders, membership.store(), membership.keys(), removals);
             sealer = new Sealer(segments, this::storeSealed);
             log = new SegmentLog(segments, index, sealer, tools.workers(), memory.segmentBytes());
@@ -92,7 +99,8 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     private void catchUp(LocalIndex behind) throws IOException {
-        unreadable = new PackRecovery(folders, shelf, removals, files, behind).run();
+        List<UnreadablePack> found = new PackRecovery(folders, shelf, removals, files, behind).run();
+        found.forEach(pack -> unreadable.put(pack.id(), pack));
     }
 
     private void settleRemovalsIfThereIsRoom() throws IOException {
@@ -123,14 +131,24 @@ public final class LocalStorage implements Storage, Packs, Roots {
         return log;
     }
 
-    public List<UnreadablePack> unreadablePacks() {
-        return unreadable;
+    public List<UnreadablePack> unreadablePacks() throws IOException {
+        for (Id pack : unreadable.keySet()) {
+            if (index.packs().find(pack) != null) {
+                unreadable.remove(pack);
+            }
+        }
+        return List.copyOf(unreadable.values());
     }
 
-    /** Deletes the unreadable packs, once it is certain that nothing needs them. */
+    /** Deletes the unreadable data packs, once it is certain that nothing needs them. */
     public void removeUnreadablePacks() throws IOException {
-        files.remove(unreadable.stream().map(UnreadablePack::id).toList());
-        unreadable = List.of();
+        List<Id> needless = unreadablePacks().stream()
+                .filter(pack -> !pack.mayHoldRoots())
+                .map(UnreadablePack::id)
+                .filter(unreadableAtStart::contains)
+                .toList();
+        files.remove(needless);
+        needless.forEach(unreadable::remove);
     }
 
     @Override
@@ -250,15 +268,15 @@ public final class LocalStorage implements Storage, Packs, Roots {
         try {
             requireWritable();
             return true;
-        } catch (OnefoldException e) {
+        } catch (IOException e) {
             return false;
         }
     }
 
-    public void requireWritable() throws OnefoldException {
+    public void requireWritable() throws IOException {
         folders.requireWritable();
         home.requireWritable();
-        for (UnreadablePack pack : unreadable) {
+        for (UnreadablePack pack : unreadablePacks()) {
             if (pack.mayHoldRoots()) {
                 throw new CorruptDataException(
                         "the store is read-only, because the damaged " + shelf.describe(pack.id())

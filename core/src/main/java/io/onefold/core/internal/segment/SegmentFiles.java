@@ -14,8 +14,10 @@ import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.FileHeader;
 import io.onefold.core.internal.format.Id;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +26,7 @@ import java.util.TreeMap;
 /** The segments' files in a store's folders: a header, the salt of the segment's key, a checksum, and then records. */
 public final class SegmentFiles {
     private static final String SUFFIX = ".log";
+    private static final int SECTOR_BYTES = 4096;
     private static final String DAMAGED_SUFFIX = ".damaged";
 
     private final Folders folders;
@@ -57,6 +60,7 @@ public final class SegmentFiles {
     /** The segments that an earlier run left. One that was sealed while a folder was away may hold a failed write, and is left out. */
     List<Segment> recover() throws IOException {
         Map<Id, List<Bytes>> copies = new TreeMap<>();
+        Map<Id, List<Long>> holes = new HashMap<>();
         folders.onEach(folders.up(), folder -> {
             Device device = folder.device();
             for (String fileName : device.list(Folder.SEGMENTS)) {
@@ -65,17 +69,49 @@ public final class SegmentFiles {
                     // A killed process may have left bytes only in the page cache, and new writes will rely on them.
                     device.sync(name(id));
                     device.sync(Folder.SEGMENTS);
-                    Bytes copy = device.read(name(id), 0, Math.toIntExact(device.size(name(id))));
+                    Bytes copy = read(device, id, holes);
                     requireOwn(copy, id, device.describe(name(id)));
                     copies.computeIfAbsent(id, unused -> new ArrayList<>()).add(copy);
                 }
             }
         });
         List<Segment> segments = new ArrayList<>();
-        for (Map.Entry<Id, List<Bytes>> segment : copies.entrySet()) {
-            segments.add(merge(segment.getKey(), segment.getValue()));
-        }
+        copies.forEach((id, found) -> {
+            Segment segment = merge(id, found);
+            // An unreadable end is no torn one, unless some copy shows that nothing follows.
+            if (holes.getOrDefault(id, List.of()).stream()
+                            .filter(end -> end > segment.fileBytes())
+                            .count()
+                    == found.size()) {
+                segment.markDamaged();
+            }
+            segments.add(segment);
+        });
         return segments;
+    }
+
+    /** Reads a copy with zeros in place of bad sectors, and notes where the last of those ends. */
+    private static Bytes read(Device device, Id id, Map<Id, List<Long>> holes) throws IOException {
+        int size = Math.toIntExact(device.size(name(id)));
+        try {
+            return device.read(name(id), 0, size);
+        } catch (IOException whole) {
+            ByteSink copy = new ByteSink(new byte[size]);
+            long holeEnd = 0;
+            while (copy.size() < size) {
+                int length = Math.min(SECTOR_BYTES, size - copy.size());
+                try {
+                    copy.bytes(device.read(name(id), copy.size(), length));
+                } catch (IOException e) {
+                    if (Device.isOwnFault(e) || e instanceof FileSystemException) {
+                        throw e;
+                    }
+                    holeEnd = copy.bytes(Bytes.zerosUpTo(length)).size();
+                }
+            }
+            holes.computeIfAbsent(id, unused -> new ArrayList<>()).add(holeEnd);
+            return copy.view();
+        }
     }
 
     private void requireOwn(Bytes copy, Id id, String name) throws OnefoldException {

@@ -89,6 +89,8 @@ public final class SegmentLog implements Closeable {
 
     /** Puts all that is committed by now into packs. */
     public void sealAll() throws IOException {
+        // While sealing fails, no more segments are added to those that wait in memory.
+        sealer.sealAll();
         lock.lock();
         try {
             while (writing) {

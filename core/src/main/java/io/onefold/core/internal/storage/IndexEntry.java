@@ -29,11 +29,8 @@ public record IndexEntry(
                 false);
     }
 
-    /**
-     * A newer copy takes an older one's place, unless that would give the block a base that it did not have: a whole block
-     * may be a base itself, and a collection under way has kept only the older base.
-     */
+    /** A newer copy takes an older one's place, except that a block once whole stays so: it may be a base. */
     public boolean replaces(IndexEntry older) {
-        return base == null || base.equals(older.base);
+        return base == null || older.base != null;
     }
 }
