@@ -5,11 +5,14 @@ import io.onefold.s3.S3Server;
 import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.admin.AdminServer;
 import io.onefold.server.internal.admin.Urls;
+import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.EmbeddedStorage;
+import io.onefold.server.internal.upkeep.Schedule;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +27,26 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Node implements AutoCloseable {
-    private final Path directory;
+    private final DataFolders folders;
+    private final Schedule schedule;
+    private final ObjectStore objects;
     private final EmbeddedStorage storage;
     private final S3Server s3;
     private final AdminServer admin;
     private final @Nullable Path credentialsFile;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    Node(Path directory, EmbeddedStorage storage, S3Server s3, AdminServer admin, @Nullable Path credentialsFile) {
-        this.directory = directory;
+    Node(
+            DataFolders folders,
+            EmbeddedStorage storage,
+            ObjectStore objects,
+            S3Server s3,
+            AdminServer admin,
+            Schedule schedule,
+            @Nullable Path credentialsFile) {
+        this.folders = folders;
+        this.objects = objects;
+        this.schedule = schedule;
         this.storage = storage;
         this.s3 = s3;
         this.admin = admin;
@@ -41,7 +55,12 @@ public final class Node implements AutoCloseable {
 
     /** Starts to configure a node for the store in {@code directory}, which is created if it is missing or empty. */
     public static NodeBuilder builder(Path directory) {
-        return new NodeBuilder(directory);
+        return builder(List.of(directory));
+    }
+
+    /** Starts to configure a node for the store that is {@linkplain NodeBuilder#erasure coded} over these folders, in any order. */
+    public static NodeBuilder builder(List<Path> directories) {
+        return new NodeBuilder(directories);
     }
 
     /** The S3 endpoint, with the port that it really has. */
@@ -56,29 +75,33 @@ public final class Node implements AutoCloseable {
 
     /** The node's objects, for use without the network. The node closes them. */
     public ObjectStore objects() {
-        return storage.objectStore();
+        return objects;
     }
 
-    /** The file that holds the S3 keys, if the builder was given none. */
+    /** The file that holds the S3 keys, if the builder was given none. Each of the store's folders has a copy. */
     public Optional<Path> credentialsFile() {
         return Optional.ofNullable(credentialsFile);
     }
 
     /**
-     * Refuses new requests, gives those in flight 30 seconds to finish, and lets go of the store. Closing again does
-     * nothing.
+     * Ends any collection, check or repair, refuses new requests, gives those in flight 30 seconds to finish, and lets go
+     * of the store. Closing again does nothing.
      */
     @Override
     public void close() throws IOException {
         if (closed.getAndSet(true)) {
             return;
         }
+        // While the store is held, since afterwards the file could be the next server's, and once no repair can rewrite
+        // it.
+        Closeable accessFiles = () -> folders.delete(AdminAccess.FILE);
         try (storage;
+                accessFiles;
                 admin;
-                s3) {
+                s3;
+                schedule) {
             admin.refuseNewRequests();
-            // Now, while the store is held: afterwards the file could be the next server's.
-            Files.deleteIfExists(AdminAccess.fileIn(directory));
+            storage.caretaker().stop();
         }
     }
 }

@@ -1,36 +1,47 @@
 package io.onefold.server;
 
-import static java.util.Objects.requireNonNull;
-
+import io.micrometer.core.instrument.FunctionCounter;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldBuilder;
+import io.onefold.core.Secret;
 import io.onefold.core.StoreLockedException;
+import io.onefold.core.WrongKeyException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.S3Server;
+import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.admin.AdminServer;
 import io.onefold.server.internal.admin.Metrics;
 import io.onefold.server.internal.admin.Urls;
 import io.onefold.server.internal.node.Credentials;
+import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.upkeep.Schedule;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Configures and starts a node. Start with {@link Node#builder}. */
 public final class NodeBuilder {
-    private final Path directory;
+    private static final Duration LONGEST_INTERVAL = Duration.ofDays(36_500);
+
+    private final DataFolders folders;
+    private final OnefoldBuilder store;
     private InetSocketAddress s3Address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000);
     private InetSocketAddress adminAddress = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9001);
     private @Nullable Credentials credentials;
-    private boolean deltas = true;
+    private Duration collectionInterval = Duration.ofHours(1);
+    private Duration scrubInterval = Duration.ofDays(7);
 
-    NodeBuilder(Path directory) {
-        this.directory = requireNonNull(directory);
+    NodeBuilder(List<Path> directories) {
+        this.folders = new DataFolders(directories);
+        this.store = Onefold.builder(directories);
     }
 
     /** Where S3 listens; the default is 127.0.0.1:9000. Port 0 picks a free one. */
@@ -56,7 +67,31 @@ public final class NodeBuilder {
 
     /** As {@link OnefoldBuilder#deltas}, for all that is written through this node. */
     public NodeBuilder deltas(boolean enabled) {
-        this.deltas = enabled;
+        store.deltas(enabled);
+        return this;
+    }
+
+    /** As {@link OnefoldBuilder#erasure}: codes a new store so that it survives the loss of {@code parityFragments} folders. */
+    public NodeBuilder erasure(int dataFragments, int parityFragments) {
+        store.erasure(dataFragments, parityFragments);
+        return this;
+    }
+
+    /** As {@link OnefoldBuilder#encryption}: encrypts a new store, or unlocks one that is encrypted. */
+    public NodeBuilder encryption(Secret secret) {
+        store.encryption(secret);
+        return this;
+    }
+
+    /** How long after one background collection the next starts: an hour by default, and never if it is zero. */
+    public NodeBuilder collectionInterval(Duration interval) {
+        this.collectionInterval = requireInterval(interval);
+        return this;
+    }
+
+    /** How long after one background scrub the next starts: seven days by default, and never if it is zero. */
+    public NodeBuilder scrubInterval(Duration interval) {
+        this.scrubInterval = requireInterval(interval);
         return this;
     }
 
@@ -64,23 +99,29 @@ public final class NodeBuilder {
      * Opens the store and starts both listeners. If this throws, nothing is left open.
      *
      * @throws StoreLockedException if the store is open already
+     * @throws WrongKeyException if the secret is not the store's
      * @throws BindException if an address is in use, not allowed or not this machine's
      */
     public Node start() throws IOException {
         Metrics metrics = new Metrics();
-        EmbeddedStorage storage =
-                EmbeddedStorage.open(Onefold.builder(directory).deltas(deltas).metrics(metrics.registry()));
+        EmbeddedStorage storage = EmbeddedStorage.open(store.metrics(metrics.registry()), folders);
         S3Server s3 = null;
         AdminServer admin = null;
         try {
-            Path keysFile = Credentials.fileIn(directory);
-            s3 = startS3(
-                    storage.objectStore(),
-                    credentials == null ? Credentials.loadOrGenerate(keysFile) : credentials,
-                    metrics);
+            ObjectStore objects = storage.objectStore();
+            s3 = startS3(objects, credentials == null ? Credentials.loadOrGenerate(folders) : credentials, metrics);
+            Path keysFile = credentials == null
+                    ? folders.read(Credentials.FILE).getFirst().file()
+                    : null;
             admin = startAdmin(storage, metrics);
-            admin.access().writeTo(directory);
-            return new Node(directory, storage, s3, admin, credentials == null ? keysFile : null);
+            AdminAccess access = admin.access();
+            access.writeTo(folders);
+            storage.caretaker().whenFoldersChange(() -> access.writeTo(folders));
+            FunctionCounter commits =
+                    metrics.registry().get("onefold.engine.commits").functionCounter();
+            Schedule schedule = Schedule.start(
+                    storage.caretaker(), () -> (long) commits.count(), collectionInterval, scrubInterval);
+            return new Node(folders, storage, objects, s3, admin, schedule, keysFile);
         } catch (IOException | RuntimeException | Error e) {
             try (storage;
                     AdminServer startedAdmin = admin;
@@ -124,5 +165,12 @@ public final class NodeBuilder {
             throw new IllegalArgumentException("the host " + address.getHostString() + " has no known address");
         }
         return address;
+    }
+
+    private static Duration requireInterval(Duration interval) {
+        if (interval.isNegative() || interval.compareTo(LONGEST_INTERVAL) > 0) {
+            throw new IllegalArgumentException("an interval is from zero to 100 years, not " + interval);
+        }
+        return interval;
     }
 }

@@ -3,47 +3,49 @@ package io.onefold.server.internal.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import io.onefold.core.OnefoldException;
-import io.onefold.server.internal.node.PrivateFiles;
+import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.text.Json;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
-import java.util.Optional;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Where a running server's admin API is, and the token that it takes. Each start has a new token. */
 public record AdminAccess(URI url, String token) {
 
+    public static final String FILE = "admin.json";
+
     public AdminAccess {
         requireNonNull(url);
         requireNonNull(token);
     }
 
-    public static Path fileIn(Path dataFolder) {
-        return dataFolder.resolve("admin.json");
-    }
-
-    /** What the last server left in the folder. That server may have died since. */
-    public static Optional<AdminAccess> readFrom(Path dataFolder) throws IOException {
-        try {
-            return Optional.of(Json.read(Files.readString(fileIn(dataFolder)), AdminAccess.class));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
-        } catch (JsonProcessingException e) {
-            // The parser's message would quote the token.
-            throw new OnefoldException(fileIn(dataFolder) + " is damaged; restart the server, which writes it again");
+    /** What servers left in the folders, newest first. They may have died since. */
+    public static List<AdminAccess> readFrom(DataFolders folders) throws IOException {
+        List<DataFolders.Copy> copies = folders.read(FILE);
+        Set<AdminAccess> found = new LinkedHashSet<>();
+        for (DataFolders.Copy copy : copies) {
+            try {
+                found.add(Json.read(copy.content(), AdminAccess.class));
+            } catch (IOException expected) {
+                // The parser's message would quote the token, and another copy may be sound.
+            }
         }
+        if (found.isEmpty() && !copies.isEmpty()) {
+            throw new OnefoldException(
+                    copies.getFirst().file() + " is damaged; restart the server, which writes it again");
+        }
+        return List.copyOf(found);
     }
 
-    public void writeTo(Path dataFolder) throws IOException {
-        PrivateFiles.write(fileIn(dataFolder), Json.write(this) + "\n");
+    public void writeTo(DataFolders folders) throws IOException {
+        folders.write(FILE, Json.write(this) + "\n");
     }
 
     String authorization() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
@@ -17,6 +18,8 @@ final class AdminApi {
     private static final Logger LOG = LoggerFactory.getLogger(AdminApi.class);
     private static final int REMEMBERED_FAILURES = 256;
     private static final int MAX_TRANSFER_ID_LENGTH = 64;
+
+    record Health(String status, Condition protection) {}
 
     private final Storage storage;
     private final Metrics metrics;
@@ -52,12 +55,19 @@ final class AdminApi {
         switch (route) {
             case HEALTH -> {
                 storage.buckets(""); // Throws unless the store answers.
-                call.reply(Map.of("status", "ok"));
+                Condition condition = storage.condition();
+                call.reply(new Health(condition.status(), condition));
             }
             case METRICS ->
                 call.reply(200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(storage.usage()));
             case PROOF -> call.reply(200, "text/plain", access.proof(call.parameter("challenge")));
             case USAGE -> call.reply(storage.usage());
+            case PROTECTION -> call.reply(storage.condition());
+            case COLLECT ->
+                call.reply(storage.collect(call.parameter("throttled").equals("true")));
+            case VERIFY ->
+                call.reply(bucket.isEmpty() ? storage.verify() : storage.verify(bucket, call.parameter("key")));
+            case REPAIR -> call.reply(storage.repair());
             case LIST_BUCKETS -> call.reply(storage.buckets(call.parameter("after")));
             case GET_BUCKET -> call.reply(storage.bucket(bucket));
             case PUT_BUCKET -> {

@@ -1,5 +1,8 @@
 package io.onefold.server.internal.admin;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -7,14 +10,17 @@ import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.onefold.server.internal.storage.Savings;
+import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Usage;
+import java.time.Instant;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A node's meters, in Prometheus's text format. They need no token, so none of them names a bucket or key. */
 public final class Metrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0, 0, new Savings(0, 0, 0));
+    private volatile @Nullable Usage usage;
 
     public Metrics() {
         new JvmMemoryMetrics().bindTo(registry);
@@ -33,10 +39,37 @@ public final class Metrics {
                 figures -> figures.saved().deltaBytes());
         gauge("stored.bytes", "The size of the store's files", Usage::storedBytes);
         gauge("free.bytes", "The room left on the store's disk", Usage::freeBytes);
+        protection("folders", "The number of the store's folders", Condition::folders);
+        protection("lost.folders", "Folders that are missing, empty, damaged or failing", Condition::lostFolders);
+        protection(
+                "survivable.failures",
+                "How many more folders may fail with no data lost",
+                Condition::survivableFailures);
+        protection("repairs.owed", "1 if there is work for a repair", now -> now.repairsOwed() ? 1 : 0);
+        protection("damaged.reads", "Reads since the start that had to decode around damage", Condition::damagedReads);
+        protection("writable", "1 if the store takes writes", now -> now.writable() ? 1 : 0);
+        time("collection", Condition::lastCollection);
+        time("scrub", Condition::lastScrub);
     }
 
     private void gauge(String name, String description, ToLongFunction<Usage> figure) {
-        Gauge.builder("onefold.usage." + name, () -> figure.applyAsLong(usage))
+        register("onefold.usage." + name, description, figure);
+    }
+
+    private void protection(String name, String description, ToLongFunction<Condition> figure) {
+        register("onefold.protection." + name, description, figures -> figure.applyAsLong(figures.protection()));
+    }
+
+    private void time(String work, Function<Condition, @Nullable Instant> time) {
+        register(
+                "onefold.last." + work + ".timestamp.seconds",
+                "When the last " + work + " ended, or 0",
+                figures -> requireNonNullElse(time.apply(figures.protection()), Instant.EPOCH)
+                        .getEpochSecond());
+    }
+
+    private void register(String name, String description, ToLongFunction<Usage> figure) {
+        Gauge.builder(name, () -> figure.applyAsLong(requireNonNull(usage)))
                 .description(description)
                 .register(registry);
     }

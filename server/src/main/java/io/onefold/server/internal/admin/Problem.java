@@ -23,6 +23,7 @@ record Problem(int status, String code, String message) {
         return switch (failure) {
             case ObjectStoreException e ->
                 new Problem(e.reason().httpStatus(), e.reason().s3Code(), message);
+            case StorageUnavailableException e -> new Problem(STOPPING.status, STOPPING.code, message);
             case StoreFullException e -> new Problem(507, "StoreFull", message);
             case CorruptDataException e -> new Problem(500, "CorruptData", message);
             default -> new Problem(500, "InternalError", message);

@@ -3,7 +3,11 @@ package io.onefold.server.internal.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.BucketSummary;
+import io.onefold.server.internal.storage.Checked;
+import io.onefold.server.internal.storage.Collected;
+import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.GuardedInput;
 import io.onefold.server.internal.storage.Listing;
@@ -16,7 +20,6 @@ import java.io.InputStream;
 import java.net.URLDecoder;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,18 +36,16 @@ public final class RemoteStorage implements Storage {
         this.client = client;
     }
 
-    /** Connects to the server that holds {@code dataFolder}, if one does and it answers. */
-    public static Optional<Storage> connect(Path dataFolder) throws IOException {
-        Optional<AdminAccess> access = AdminAccess.readFrom(dataFolder);
-        if (access.isEmpty()) {
-            return Optional.empty();
-        }
-        AdminClient client = new AdminClient(access.get());
-        if (!client.reachesItsServer()) {
+    /** Connects to the server that holds the folders, if one does and it answers. */
+    public static Optional<Storage> connect(DataFolders folders) throws IOException {
+        for (AdminAccess access : AdminAccess.readFrom(folders)) {
+            AdminClient client = new AdminClient(access);
+            if (client.reachesItsServer()) {
+                return Optional.of(new RemoteStorage(client));
+            }
             client.close();
-            return Optional.empty();
         }
-        return Optional.of(new RemoteStorage(client));
+        return Optional.empty();
     }
 
     @Override
@@ -120,6 +121,31 @@ public final class RemoteStorage implements Storage {
     @Override
     public Usage usage() throws IOException {
         return Json.read(call(Route.USAGE, Map.of()), Usage.class);
+    }
+
+    @Override
+    public Condition condition() throws IOException {
+        return Json.read(call(Route.PROTECTION, Map.of()), Condition.class);
+    }
+
+    @Override
+    public Collected collect(boolean throttled) throws IOException {
+        return Json.read(call(Route.COLLECT, Map.of("throttled", String.valueOf(throttled))), Collected.class);
+    }
+
+    @Override
+    public Checked verify() throws IOException {
+        return Json.read(call(Route.VERIFY, Map.of()), Checked.class);
+    }
+
+    @Override
+    public Checked verify(String bucket, String key) throws IOException {
+        return Json.read(call(Route.VERIFY, Map.of("bucket", bucket, "key", key)), Checked.class);
+    }
+
+    @Override
+    public Checked repair() throws IOException {
+        return Json.read(call(Route.REPAIR, Map.of()), Checked.class);
     }
 
     @Override

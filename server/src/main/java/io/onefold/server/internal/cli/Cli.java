@@ -8,6 +8,7 @@ import io.onefold.server.internal.text.Failures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -33,6 +34,10 @@ public final class Cli {
             LsCommand.class,
             RmCommand.class,
             StatsCommand.class,
+            GcCommand.class,
+            VerifyCommand.class,
+            RepairCommand.class,
+            RekeyCommand.class,
             EstimateCommand.class);
 
     private final Terminal terminal;
@@ -95,7 +100,7 @@ public final class Cli {
     /** An unknown option's value displaces the other arguments, and picocli would blame those too. */
     private static String describeUsage(RuntimeException failure) {
         return failure instanceof UnmatchedArgumentException e && e.isUnknownOption()
-                ? "there is no option '" + e.getUnmatched().getFirst() + "'"
+                ? "there is no option '" + e.getUnmatched().getFirst().split("=", 2)[0] + "'"
                 : String.valueOf(failure.getMessage());
     }
 
@@ -139,6 +144,8 @@ public final class Cli {
         }
         return parser.setExpandAtFiles(false)
                 .registerConverter(Location.class, Location::parse)
+                .registerConverter(ErasureCode.class, ErasureCode::parse)
+                .registerConverter(Duration.class, Intervals::parse)
                 .registerConverter(InetSocketAddress.class, ServeCommand::parseAddress);
     }
 

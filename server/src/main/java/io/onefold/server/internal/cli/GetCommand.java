@@ -61,8 +61,10 @@ final class GetCommand implements Subcommand {
         if (!special) {
             data.requireOutside(path);
         }
-        try (Storage storage = data.open()) {
-            FolderRestore folder = new FolderRestore(storage, source.bucket(), path, data.folder(), restorer, tally);
+        try (Storage storage = data.open(terminal);
+                DamageWatch watch = new DamageWatch(terminal, storage)) {
+            FolderRestore folder = new FolderRestore(
+                    storage, source.bucket(), path, data.folders().given(), restorer, tally);
             if (source.isPrefix()) {
                 getAll(terminal, folder, tally);
             } else {
@@ -92,7 +94,8 @@ final class GetCommand implements Subcommand {
         if (json.enabled) {
             throw new UsageException("the object and a --json report cannot share standard output; leave one out");
         }
-        try (Storage storage = data.open();
+        try (Storage storage = data.open(terminal);
+                DamageWatch watch = new DamageWatch(terminal, storage);
                 Download download = open(storage)) {
             restorer.toStream(download, terminal.out());
         }

@@ -4,7 +4,6 @@ import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Json;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -35,10 +34,9 @@ final class LsCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        DateTimeFormatter time =
-                DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
+        DateTimeFormatter time = Text.timeFormat();
         String opening = location == null ? "{\"buckets\":[" : "{\"objects\":[";
-        try (Storage storage = data.open()) {
+        try (Storage storage = data.open(terminal)) {
             if (location == null) {
                 storage.forAllBuckets(page -> print(
                         terminal,

@@ -4,6 +4,7 @@ import io.onefold.server.internal.launch.VectorModule;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** What {@code bin/onefold} runs. */
@@ -21,6 +22,7 @@ public final class Main {
                 System.err,
                 System.getenv(),
                 Boolean.getBoolean("onefold.terminal"),
+                Main::askInSecret,
                 stop);
 
         CompletableFuture<Integer> exitCode = new CompletableFuture<>();
@@ -36,6 +38,14 @@ public final class Main {
             exitCode.complete(Cli.FAILURE);
         }
         System.exit(exitCode.join());
+    }
+
+    private static Optional<String> askInSecret(String question) {
+        // Java 22 to 24 would otherwise offer a console on a pipe, and take the data in it for the answer.
+        System.setProperty("jdk.console", "java.base");
+        return Optional.ofNullable(System.console())
+                .map(console -> console.readPassword("%s", question))
+                .map(String::new);
     }
 
     private static void configureLogging(boolean server) {

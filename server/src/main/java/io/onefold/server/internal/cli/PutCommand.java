@@ -1,5 +1,10 @@
 package io.onefold.server.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.onefold.objects.Limits;
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.transfer.FolderUpload;
@@ -55,6 +60,7 @@ final class PutCommand implements Subcommand {
     @Override
     public int run(Terminal terminal) throws IOException {
         String key = Arguments.requireUtf8(destination.key(), "the key");
+        requireValidNames(key);
         if (source.equals("-")) {
             return putPipe(terminal, terminal.in(), "standard input");
         }
@@ -77,7 +83,17 @@ final class PutCommand implements Subcommand {
             throw new UsageException(
                     source + " is a folder, so it needs a prefix that ends in a slash: " + destination + "/");
         }
-        return put(terminal, 0, (uploader, tally) -> FolderUpload.run(path, key, data.folder(), uploader, tally));
+        return put(
+                terminal,
+                0,
+                (uploader, tally) -> FolderUpload.run(path, key, data.folders().given(), uploader, tally));
+    }
+
+    /** Before a store is made for them. */
+    private void requireValidNames(String key) throws IOException {
+        if (key.getBytes(UTF_8).length > Limits.MAX_KEY_BYTES) {
+            throw new ObjectStoreException(Reason.KEY_TOO_LONG, "a key has at most 1,024 bytes in UTF-8");
+        }
     }
 
     private int putPipe(Terminal terminal, InputStream pipe, String name) throws IOException {
@@ -93,7 +109,7 @@ final class PutCommand implements Subcommand {
 
     private int put(Terminal terminal, long totalBytes, Upload upload) throws IOException {
         Tally tally = new Tally(terminal::say);
-        try (Storage storage = data.openOrCreate(deltas.enabled());
+        try (Storage storage = data.openOrCreate(terminal, deltas.enabled());
                 Progress progress = new Progress(terminal, "storing", tally, totalBytes)) {
             if (!deltas.enabled() && storage instanceof RemoteStorage) {
                 terminal.say("--no-deltas is ignored: a server holds this store, and its own setting holds");

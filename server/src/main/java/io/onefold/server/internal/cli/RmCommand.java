@@ -49,7 +49,7 @@ final class RmCommand implements Subcommand {
     public int run(Terminal terminal) throws IOException {
         checkIntent();
         boolean wholeBucket = !location.hasSlash();
-        try (Storage storage = data.open()) {
+        try (Storage storage = data.open(terminal)) {
             if (wholeBucket) {
                 removeBucket(storage);
             } else if (recursive) {

@@ -1,10 +1,12 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.core.WrongKeyException;
 import io.onefold.server.Node;
 import io.onefold.server.NodeBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +45,18 @@ final class ServeCommand implements Subcommand {
             description = "Where health, metrics and the admin API listen (default: 127.0.0.1:9001).")
     private @Nullable InetSocketAddress adminListen;
 
+    @Option(
+            names = "--gc-interval",
+            paramLabel = "TIME",
+            description = "The pause between background collections, such as 30m, or off (default: 1h).")
+    private @Nullable Duration collectionInterval;
+
+    @Option(
+            names = "--scrub-interval",
+            paramLabel = "TIME",
+            description = "The pause between background scrubs, or off (default: 7d).")
+    private @Nullable Duration scrubInterval;
+
     @Mixin
     private DeltasOption deltas = new DeltasOption();
 
@@ -53,12 +67,14 @@ final class ServeCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        NodeBuilder builder = Node.builder(data.folder()).deltas(deltas.enabled());
+        NodeBuilder builder = Node.builder(data.foldersToCreate().given()).deltas(deltas.enabled());
+        Optional.ofNullable(data.erasure).ifPresent(code -> builder.erasure(code.data(), code.parity()));
+        Optional.ofNullable(collectionInterval).ifPresent(builder::collectionInterval);
+        Optional.ofNullable(scrubInterval).ifPresent(builder::scrubInterval);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
         setCredentials(terminal, builder);
-        terminal.stop().handle();
-        try (Node node = builder.start()) {
+        try (Node node = data.key.unlock(terminal, builder::encryption, () -> start(terminal, builder))) {
             node.credentialsFile().ifPresent(file -> terminal.say("the S3 keys are in " + file));
             json.print(
                     terminal,
@@ -68,6 +84,17 @@ final class ServeCommand implements Subcommand {
             terminal.say("stopping, once the requests in flight have finished");
         }
         return Cli.SUCCESS;
+    }
+
+    /** Between two tries a prompt may be waiting, which a signal must end at once. */
+    private static Node start(Terminal terminal, NodeBuilder builder) throws IOException {
+        terminal.stop().handle(true);
+        try {
+            return builder.start();
+        } catch (WrongKeyException e) {
+            terminal.stop().handle(false);
+            throw e;
+        }
     }
 
     private static void setCredentials(Terminal terminal, NodeBuilder builder) {

@@ -1,10 +1,12 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.server.internal.storage.BucketSummary;
+import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.Usage;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,7 +45,7 @@ final class StatsCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        try (Storage storage = data.open()) {
+        try (Storage storage = data.open(terminal)) {
             Usage store = storage.usage();
             if (location == null) {
                 json.print(terminal, store, describe(store));
@@ -90,6 +92,24 @@ final class StatsCommand implements Subcommand {
     private static String describe(Usage store) {
         String given = "in " + Text.count(store.objects(), "object") + " and " + Text.count(store.buckets(), "bucket");
         return SizeTable.of(store.givenBytes(), given, store.saved(), "on disk") + "\n"
-                + SizeTable.row("free", store.freeBytes(), "on the store's disk");
+                + SizeTable.row(
+                        "free",
+                        store.freeBytes(),
+                        store.protection().folders() == 1 ? "on the store's disk" : "on the store's disks")
+                + "\n" + describe(store.protection());
+    }
+
+    private static String describe(Condition store) {
+        return String.join(
+                "\n",
+                "",
+                "protection     " + DamageText.protection(store),
+                "encryption     " + (store.encrypted() ? "AES-256-GCM" : "none"),
+                "last gc        " + describe(store.lastCollection()),
+                "last scrub     " + describe(store.lastScrub()));
+    }
+
+    private static String describe(@Nullable Instant time) {
+        return time == null ? "never" : Text.timeFormat().format(time);
     }
 }

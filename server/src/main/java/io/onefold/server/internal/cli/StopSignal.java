@@ -26,9 +26,9 @@ public final class StopSignal {
         var unused = raised.thenRun(cleanUp);
     }
 
-    /** Promises that the command will {@link #await} the signal and then finish. */
-    void handle() {
-        handled = true;
+    /** Says whether the command will {@link #await} the signal and then finish. */
+    void handle(boolean promised) {
+        handled = promised;
     }
 
     void await() {

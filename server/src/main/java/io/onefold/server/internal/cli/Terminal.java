@@ -20,9 +20,21 @@ public final class Terminal {
     private final PrintStream err;
     private final Map<String, String> environment;
     private final boolean interactive;
+    private final Prompt prompt;
     private final StopSignal stop;
     private final ReentrantLock errLock = new ReentrantLock();
     private boolean statusShown;
+
+    /** Asks a person without showing the answer, which is empty if nobody is there. */
+    public interface Prompt {
+        Prompt NOBODY = question -> Optional.empty();
+
+        Optional<String> ask(String question);
+    }
+
+    interface Work<T> {
+        T run() throws IOException;
+    }
 
     /** The terminal is {@code interactive} if a person watches standard error. */
     public Terminal(
@@ -31,7 +43,9 @@ public final class Terminal {
             PrintStream err,
             Map<String, String> environment,
             boolean interactive,
+            Prompt prompt,
             StopSignal stop) {
+        this.prompt = prompt;
         this.in = in;
         this.out = new StandardOutput(out);
         this.err = err;
@@ -58,7 +72,15 @@ public final class Terminal {
 
     /** An environment variable, unless it is missing or empty. */
     Optional<String> variable(String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+        return variableEvenIfEmpty(name).filter(value -> !value.isEmpty());
+    }
+
+    Optional<String> variableEvenIfEmpty(String name) {
+        return Optional.ofNullable(environment.get(name));
+    }
+
+    Optional<String> askInSecret(String question) {
+        return prompt.ask(question);
     }
 
     /** Writes to standard output at once. The caller escapes any names in the text. */
@@ -79,6 +101,18 @@ public final class Terminal {
     /** Shows a line that the next output replaces. Wrapping is off meanwhile, since only one row can be erased. */
     void showStatus(String line) {
         writeError("\033[?7l" + line + "\033[?7h", true);
+    }
+
+    /** Shows a person {@code status} for as long as the work takes. */
+    <T> T whileShowing(String status, Work<T> work) throws IOException {
+        if (interactive) {
+            showStatus(status);
+        }
+        try {
+            return work.run();
+        } finally {
+            clearStatus();
+        }
     }
 
     void clearStatus() {

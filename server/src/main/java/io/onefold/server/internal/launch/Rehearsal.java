@@ -4,6 +4,7 @@ import io.onefold.server.Node;
 import io.onefold.server.internal.cli.Cli;
 import io.onefold.server.internal.cli.StopSignal;
 import io.onefold.server.internal.cli.Terminal;
+import io.onefold.server.internal.node.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -30,6 +31,15 @@ public final class Rehearsal {
 
         run("estimate", source.toString());
         runCommands(scratch);
+        Path key = Files.writeString(scratch.resolve("key"), Secrets.randomHex(32));
+        run(
+                "put",
+                source.toString(),
+                "bucket/",
+                "--key-file=" + key,
+                "--erasure=1+1",
+                "--data=" + scratch.resolve("one"),
+                "--data=" + scratch.resolve("two"));
         InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         try (Node node = Node.builder(scratch.resolve("store"))
                 .listen(anyPort)
@@ -46,7 +56,9 @@ public final class Rehearsal {
         runOnStore(scratch, "ls", "--json");
         runOnStore(scratch, "stats");
         runOnStore(scratch, "stats", "--json");
+        runOnStore(scratch, "verify");
         runOnStore(scratch, "rm", "--recursive", "bucket");
+        runOnStore(scratch, "gc");
     }
 
     private static void runOnStore(Path scratch, String... args) {
@@ -55,8 +67,14 @@ public final class Rehearsal {
     }
 
     private static void run(String... args) {
-        Terminal terminal =
-                new Terminal(InputStream.nullInputStream(), System.out, System.err, Map.of(), true, new StopSignal());
+        Terminal terminal = new Terminal(
+                InputStream.nullInputStream(),
+                System.out,
+                System.err,
+                Map.of(),
+                true,
+                Terminal.Prompt.NOBODY,
+                new StopSignal());
         new Cli(terminal, () -> {}).run(args);
     }
 }

@@ -2,14 +2,22 @@ package io.onefold.server.internal.node;
 
 import io.onefold.core.OnefoldException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The keys of the first S3 user. */
 public record Credentials(String accessKey, String secretKey) {
+    public static final String FILE = "credentials";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Credentials.class);
     private static final String ACCESS_KEY = "aws_access_key_id";
     private static final String SECRET_KEY = "aws_secret_access_key";
 
@@ -23,30 +31,50 @@ public record Credentials(String accessKey, String secretKey) {
         }
     }
 
-    public static Path fileIn(Path dataFolder) {
-        return dataFolder.resolve("credentials");
-    }
-
     /** Reads the keys from a file in the format of AWS's shared credentials, which the first call generates. */
-    public static Credentials loadOrGenerate(Path file) throws IOException {
-        if (Files.notExists(file)) {
+    public static Credentials loadOrGenerate(DataFolders folders) throws IOException {
+        if (folders.read(FILE).isEmpty()) {
             String accessKey = Secrets.randomHex(10).toUpperCase(Locale.ROOT);
-            PrivateFiles.write(
-                    file,
+            folders.write(
+                    FILE,
                     "[default]\n" + ACCESS_KEY + " = " + accessKey + "\n" + SECRET_KEY + " = " + Secrets.randomHex(20)
                             + "\n");
         }
-        try (InputStream in = Files.newInputStream(file)) {
+        Optional<Credentials> keys = loadAndSpread(folders);
+        if (keys.isEmpty()) {
+            String files = folders.read(FILE).stream()
+                    .map(copy -> copy.file().toString())
+                    .collect(Collectors.joining(", "));
+            throw new OnefoldException("there is no usable " + ACCESS_KEY + " and " + SECRET_KEY + " in " + files
+                    + "; correct the file, or delete it to have new keys generated");
+        }
+        return keys.get();
+    }
+
+    /** Reads the newest usable copy, and gives it to every folder. */
+    public static Optional<Credentials> loadAndSpread(DataFolders folders) throws IOException {
+        List<Path> unusable = new ArrayList<>();
+        for (DataFolders.Copy copy : folders.read(FILE)) {
+            Optional<Credentials> keys = parse(copy.content());
+            if (keys.isPresent()) {
+                unusable.forEach(file -> LOG.warn("{} holds no usable keys, and is replaced by {}", file, copy.file()));
+                folders.spread(copy);
+                return keys;
+            }
+            unusable.add(copy.file());
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Credentials> parse(String content) throws IOException {
+        try {
             Properties fields = new Properties();
-            fields.load(in);
-            return new Credentials(
+            fields.load(new StringReader(content.replace("\uFEFF", "")));
+            return Optional.of(new Credentials(
                     fields.getProperty(ACCESS_KEY, "").strip(),
-                    fields.getProperty(SECRET_KEY, "").strip());
+                    fields.getProperty(SECRET_KEY, "").strip()));
         } catch (IllegalArgumentException e) {
-            throw new OnefoldException(
-                    file + " holds no usable " + ACCESS_KEY + " and " + SECRET_KEY
-                            + "; correct it, or delete it to have new keys generated",
-                    e);
+            return Optional.empty();
         }
     }
 

@@ -11,6 +11,7 @@ import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.OpenObject;
 import io.onefold.objects.Page;
 import io.onefold.objects.WriteOptions;
+import io.onefold.server.internal.node.DataFolders;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,32 +24,32 @@ import java.util.function.Function;
 /** A store that this process holds. */
 public final class EmbeddedStorage implements Storage {
     private final Onefold engine;
-    private final ObjectStore objects;
+    private final ObjectsOnDemand objects;
+    private final Caretaker caretaker;
 
-    private EmbeddedStorage(Onefold engine, ObjectStore objects) {
+    private EmbeddedStorage(Onefold engine, DataFolders folders) {
         this.engine = engine;
-        this.objects = objects;
+        this.objects = new ObjectsOnDemand(engine);
+        this.caretaker = new Caretaker(engine, objects, folders);
     }
 
-    public static EmbeddedStorage open(OnefoldBuilder builder) throws IOException {
-        Onefold engine = builder.open();
-        try {
-            return new EmbeddedStorage(engine, ObjectStore.open(engine));
-        } catch (IOException | RuntimeException e) {
-            try (engine) {
-                throw e;
-            }
-        }
+    /** {@code folders} are those that the builder has. */
+    public static EmbeddedStorage open(OnefoldBuilder builder, DataFolders folders) throws IOException {
+        return new EmbeddedStorage(builder.open(), folders);
     }
 
-    public ObjectStore objectStore() {
-        return objects;
+    public ObjectStore objectStore() throws IOException {
+        return objects.get();
+    }
+
+    public Caretaker caretaker() {
+        return caretaker;
     }
 
     @Override
     public void ensureBucket(String bucket) throws IOException {
         try {
-            objects.createBucket(bucket);
+            objects.get().createBucket(bucket);
         } catch (ObjectStoreException e) {
             if (e.reason() != Reason.BUCKET_ALREADY_EXISTS) {
                 throw e;
@@ -58,17 +59,17 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public BucketSummary bucket(String bucket) throws IOException {
-        return BucketSummary.of(objects.headBucket(bucket));
+        return BucketSummary.of(objects.get().headBucket(bucket));
     }
 
     @Override
     public Listing<BucketSummary> buckets(String after) throws IOException {
-        return listing(objects.listBuckets(ListQuery.all().withStartAfter(after)), BucketSummary::of);
+        return listing(objects.get().listBuckets(ListQuery.all().withStartAfter(after)), BucketSummary::of);
     }
 
     @Override
     public void deleteBucket(String bucket) throws IOException {
-        objects.deleteBucket(bucket);
+        objects.get().deleteBucket(bucket);
     }
 
     @Override
@@ -76,12 +77,12 @@ public final class EmbeddedStorage implements Storage {
             throws IOException {
         WriteOptions options =
                 WriteOptions.defaults().withMetadata(ObjectMetadata.none().withUser(metadata));
-        return ObjectSummary.of(objects.put(bucket, key, body, options));
+        return ObjectSummary.of(objects.get().put(bucket, key, body, options));
     }
 
     @Override
     public Download get(String bucket, String key) throws IOException {
-        OpenObject object = objects.get(bucket, key);
+        OpenObject object = objects.get().get(bucket, key);
         try {
             return new Download(ObjectSummary.of(object.info()), new FilterInputStream(object.read()) {
                 @Override
@@ -105,12 +106,13 @@ public final class EmbeddedStorage implements Storage {
     @Override
     public Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException {
         return listing(
-                objects.list(bucket, ListQuery.all().withPrefix(prefix).withStartAfter(after)), ObjectSummary::of);
+                objects.get().list(bucket, ListQuery.all().withPrefix(prefix).withStartAfter(after)),
+                ObjectSummary::of);
     }
 
     @Override
     public int delete(String bucket, List<String> keys) throws IOException {
-        return objects.deleteAll(bucket, keys);
+        return objects.get().deleteAll(bucket, keys);
     }
 
     @Override
@@ -132,7 +134,33 @@ public final class EmbeddedStorage implements Storage {
                 stats.storedBytes(),
                 stats.blocks(),
                 stats.freeBytes(),
-                Savings.of(givenBytes.sum(), stats));
+                Savings.of(givenBytes.sum(), stats),
+                condition());
+    }
+
+    @Override
+    public Condition condition() {
+        return caretaker.condition();
+    }
+
+    @Override
+    public Collected collect(boolean throttled) throws IOException {
+        return caretaker.collect(throttled ? Caretaker.BACKGROUND_SHARE : 1);
+    }
+
+    @Override
+    public Checked verify() throws IOException {
+        return caretaker.verify();
+    }
+
+    @Override
+    public Checked verify(String bucket, String key) throws IOException {
+        return caretaker.verify(bucket, key);
+    }
+
+    @Override
+    public Checked repair() throws IOException {
+        return caretaker.repair();
     }
 
     @Override

@@ -37,6 +37,20 @@ public interface Storage extends AutoCloseable {
 
     Usage usage() throws IOException;
 
+    Condition condition() throws IOException;
+
+    /** Frees the room of what was deleted or replaced. If {@code throttled}, it rests as background work does. */
+    Collected collect(boolean throttled) throws IOException;
+
+    /** Reads and checks the whole store, and repairs nothing. */
+    Checked verify() throws IOException;
+
+    /** Reads and checks one object, or all under a {@code key} that is empty or ends in a slash. */
+    Checked verify(String bucket, String key) throws IOException;
+
+    /** Checks the whole store, puts blank folders in the place of lost ones, and rebuilds what it can. */
+    Checked repair() throws IOException;
+
     @Override
     void close() throws IOException;
 

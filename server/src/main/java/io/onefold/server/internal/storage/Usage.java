@@ -15,4 +15,5 @@ public record Usage(
         long storedBytes,
         long blocks,
         long freeBytes,
-        Savings saved) {}
+        Savings saved,
+        Condition protection) {}

@@ -1,5 +1,7 @@
 package io.onefold.server.internal.text;
 
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
 /** Names and numbers as a terminal shows them. */
@@ -50,5 +52,10 @@ public final class Text {
     /** Such as {@code 1 file} or {@code 2 files}. */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Dates and times in this machine's zone. */
+    public static DateTimeFormatter timeFormat() {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
     }
 }

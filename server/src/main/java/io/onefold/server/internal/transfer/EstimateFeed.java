@@ -10,6 +10,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.List;
 
 /** Gives an estimator what {@code put} would store, in the same order. It goes on past what it cannot read. */
 public final class EstimateFeed implements FolderWalk.Visitor {
@@ -18,9 +19,9 @@ public final class EstimateFeed implements FolderWalk.Visitor {
     private final Tally tally;
 
     /** {@code storeFolder} is left out where a folder contains it. */
-    public EstimateFeed(Estimator estimator, Path storeFolder, Tally tally) throws IOException {
+    public EstimateFeed(Estimator estimator, Path storeFolder, Tally tally) {
         this.estimator = estimator;
-        this.walk = new FolderWalk(storeFolder, this, tally);
+        this.walk = new FolderWalk(List.of(storeFolder), this, tally);
         this.tally = tally;
     }
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -25,13 +26,13 @@ public final class FolderRestore {
     private final Tally tally;
     private final Set<Path> beingWritten = ConcurrentHashMap.newKeySet();
 
-    /** Restores into {@code folder}, which is made when it is first needed, and never into {@code storeFolder}. */
-    public FolderRestore(Storage storage, String bucket, Path folder, Path storeFolder, Restorer restorer, Tally tally)
-            throws IOException {
+    /** Restores into {@code folder}, which is made when it is first needed, and never into {@code storeFolders}. */
+    public FolderRestore(
+            Storage storage, String bucket, Path folder, List<Path> storeFolders, Restorer restorer, Tally tally) {
         this.storage = storage;
         this.bucket = bucket;
         this.folder = folder;
-        this.target = new TargetFolder(folder, storeFolder);
+        this.target = new TargetFolder(folder, storeFolders);
         this.restorer = restorer;
         this.tally = tally;
     }

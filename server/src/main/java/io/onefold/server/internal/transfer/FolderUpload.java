@@ -3,6 +3,7 @@ package io.onefold.server.internal.transfer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.List;
 
 /** Stores all that is under a folder. */
 public final class FolderUpload implements FolderWalk.Visitor {
@@ -17,10 +18,10 @@ public final class FolderUpload implements FolderWalk.Visitor {
     }
 
     /** Goes on past files that cannot be read, and stops when the store fails. */
-    public static void run(Path folder, String prefix, Path storeFolder, Uploader uploader, Tally tally)
+    public static void run(Path folder, String prefix, List<Path> storeFolders, Uploader uploader, Tally tally)
             throws IOException {
         try (Lanes lanes = new Lanes()) {
-            new FolderWalk(storeFolder, new FolderUpload(uploader, tally, lanes), tally).under(folder, prefix);
+            new FolderWalk(storeFolders, new FolderUpload(uploader, tally, lanes), tally).under(folder, prefix);
             lanes.drain();
         }
     }

@@ -6,13 +6,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the objects that a folder makes, in order. What it leaves out, it names. */
 final class FolderWalk {
-    private final @Nullable Object storeFolderId;
+    private final OwnFolders storeFolders;
     private final Visitor visitor;
     private final Tally tally;
 
@@ -27,11 +27,9 @@ final class FolderWalk {
         void failed(SourceException failure);
     }
 
-    /** The walk leaves out {@code storeFolder}, which need not exist. */
-    FolderWalk(Path storeFolder, Visitor visitor, Tally tally) throws IOException {
-        this.storeFolderId = Files.exists(storeFolder)
-                ? Files.readAttributes(storeFolder, BasicFileAttributes.class).fileKey()
-                : null;
+    /** The walk leaves out {@code storeFolders}, which need not exist. */
+    FolderWalk(List<Path> storeFolders, Visitor visitor, Tally tally) {
+        this.storeFolders = new OwnFolders(storeFolders);
         this.visitor = visitor;
         this.tally = tally;
     }
@@ -64,7 +62,7 @@ final class FolderWalk {
             visitor.marker(entry, attributes, key, target);
         } else if (!attributes.isDirectory()) {
             tally.skipped("skipped " + entry + ": a socket, pipe or device has no content to store");
-        } else if (attributes.fileKey().equals(storeFolderId)) {
+        } else if (storeFolders.include(attributes)) {
             tally.skipped("skipped " + entry + ": it is the store itself");
         } else if (!under(entry, key + "/")) {
             visitor.marker(entry, attributes, key + "/", "");

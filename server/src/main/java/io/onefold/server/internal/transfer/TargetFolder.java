@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 
 /**
  * Turns keys into paths that are inside one folder, whatever the keys say.
@@ -18,13 +19,12 @@ import java.nio.file.attribute.BasicFileAttributes;
  */
 final class TargetFolder {
     private final Path root;
-    private final Object storeFolderId;
+    private final OwnFolders storeFolders;
     private Path lastChecked;
 
-    TargetFolder(Path root, Path storeFolder) throws IOException {
+    TargetFolder(Path root, List<Path> storeFolders) {
         this.root = root;
-        this.storeFolderId =
-                Files.readAttributes(storeFolder, BasicFileAttributes.class).fileKey();
+        this.storeFolders = new OwnFolders(storeFolders);
         this.lastChecked = root;
     }
 
@@ -53,6 +53,7 @@ final class TargetFolder {
         makeFolders(parentOf(folder));
         if (!Files.exists(folder, NOFOLLOW_LINKS)) {
             Files.createDirectory(folder);
+            storeFolders.lookAgain();
         }
         BasicFileAttributes found = Files.readAttributes(folder, BasicFileAttributes.class, NOFOLLOW_LINKS);
         if (found.isSymbolicLink()) {
@@ -62,7 +63,7 @@ final class TargetFolder {
         if (!found.isDirectory()) {
             throw new OnefoldException(folder + " is a file, where this key needs a folder; get it to another place");
         }
-        if (storeFolderId.equals(found.fileKey())) {
+        if (storeFolders.include(found)) {
             throw new OnefoldException(folder + " is the store itself; restore to another folder");
         }
         lastChecked = folder;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.onefold.core.CorruptDataException;
-import io.onefold.core.Onefold;
 import io.onefold.core.StoreFullException;
 import io.onefold.server.Fixtures;
+import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.ObjectSummary;
@@ -53,10 +53,10 @@ class AdminServerTest {
 
     @BeforeEach
     void start() throws IOException {
-        storage = EmbeddedStorage.open(Onefold.builder(store));
+        storage = Fixtures.openStorage(store);
         storage.ensureBucket("bucket");
         server = new AdminServer(Fixtures.ANY_PORT, withFaults(), new Metrics());
-        server.access().writeTo(store);
+        server.access().writeTo(DataFolders.of(store));
     }
 
     /** The real store, but for one key that fills the disk and one that is damaged. */
@@ -153,7 +153,7 @@ class AdminServerTest {
 
     @Test
     void aFailureInMidTransferReachesTheClient() throws IOException {
-        try (Storage remote = RemoteStorage.connect(store).orElseThrow();
+        try (Storage remote = RemoteStorage.connect(DataFolders.of(store)).orElseThrow();
                 Download damaged = remote.get("bucket", "damaged")) {
             assertThatThrownBy(() -> damaged.body().readAllBytes())
                     .isInstanceOf(CorruptDataException.class)
@@ -167,7 +167,7 @@ class AdminServerTest {
 
     @Test
     void closingFinishesTheRequestInFlightAndRefusesOthers() throws Exception {
-        try (Storage remote = RemoteStorage.connect(store).orElseThrow();
+        try (Storage remote = RemoteStorage.connect(DataFolders.of(store)).orElseThrow();
                 Socket socket = beginUpload("Content-Length: 5\r\n\r\nwho")) {
             uploadBegun.await();
             server.refuseNewRequests();
@@ -200,9 +200,9 @@ class AdminServerTest {
         });
         stranger.start();
         try {
-            new AdminAccess(Urls.of(stranger.getAddress()), "the-token").writeTo(store);
+            new AdminAccess(Urls.of(stranger.getAddress()), "the-token").writeTo(DataFolders.of(store));
 
-            assertThat(RemoteStorage.connect(store)).isEmpty();
+            assertThat(RemoteStorage.connect(DataFolders.of(store))).isEmpty();
             assertThat(seen).singleElement().asString().doesNotContain("the-token");
         } finally {
             stranger.stop(0);
@@ -211,9 +211,9 @@ class AdminServerTest {
 
     @Test
     void aStaleFileDoesNotLeadToAnotherStoresServer() throws IOException {
-        new AdminAccess(server.access().url(), "an-earlier-token").writeTo(store);
+        new AdminAccess(server.access().url(), "an-earlier-token").writeTo(DataFolders.of(store));
 
-        assertThat(RemoteStorage.connect(store)).isEmpty();
+        assertThat(RemoteStorage.connect(DataFolders.of(store))).isEmpty();
     }
 
     private HttpResponse<String> send(Route route, String query, String authorization, String body) throws Exception {

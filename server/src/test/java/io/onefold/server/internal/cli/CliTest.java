@@ -1,14 +1,18 @@
 package io.onefold.server.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine.TypeConversionException;
 
 class CliTest {
     @TempDir
@@ -17,7 +21,7 @@ class CliTest {
     private final Run.Shell shell = new Run.Shell();
 
     @ParameterizedTest
-    @ValueSource(strings = {"serve", "put", "get", "ls", "rm", "stats", "estimate"})
+    @ValueSource(strings = {"serve", "put", "get", "ls", "rm", "stats", "gc", "verify", "repair", "rekey", "estimate"})
     void everyCommandHasHelpWithAnExample(String command) {
         assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");
         assertThat(shell.run(command, "--help").succeeds().out())
@@ -30,7 +34,16 @@ class CliTest {
             frobnicate                  | there is no command
             ls --frobnicate             | --frobnicate
             put --speed 9 - bucket/key  | there is no option '--speed'
-            ls --data other             | give --data once
+            put - abc/k --data other    | --erasure 1+1
+            put - abc/k --erasure 2+1   | needs 3 folders, and got 1
+            serve --erasure 2           | is not K+M
+            serve --erasure 0+1         | at least 1
+            serve --erasure 30+3        | at most 32
+            serve --gc-interval 5       | not a length of time
+            serve --scrub-interval 0s   | write off
+            ls --data=a --data=./a      | each once
+            ls --data=a --data=a/b      | inside it
+            ls --passphrase=hidden      | there is no option '--passphrase'
             ls s3://bucket              | without s3://
             put -                       | BUCKET/KEY
             put - bucket/               | needs a whole key
@@ -54,7 +67,10 @@ class CliTest {
 
         shell.run("ls", "--data", store).exits(1, "there is no store", "name one with --data");
         shell.run("ls", "--data", temp).exits(1, "there is no store", "name one with --data");
-        shell.run("stats", "--data", store).exits(1, "there is no store");
+        for (String command : List.of("stats", "gc", "verify", "repair", "rekey")) {
+            shell.run(command, "--data", store).exits(1, "there is no store");
+        }
+        shell.run("put", "-", "bucket/" + "k".repeat(1025), "--data", store).exits(1, "1,024");
         shell.run("rm", "bucket/key", "--data", store).exits(1, "there is no store");
         shell.run("get", "bucket/key", "-", "--data", store).exits(1, "there is no store");
         shell.run("put", temp.resolve("missing"), "bucket/key", "--data", store).exits(1, "missing: no such file");
@@ -68,5 +84,26 @@ class CliTest {
                 .isEqualTo("1.0 MiB of 100.0 MiB (1%), 1.0 MiB/s, 1:39 left");
         assertThat(Progress.line(3, 2048, 0, 2)).isEqualTo("3 objects, 2.0 KiB, 1.0 KiB/s");
         assertThat(Progress.line(0, (1 << 20) - 1, 0, 1024)).isEqualTo("1.0 MiB, 1023 B/s");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "90s, PT90S",
+        "1h30m, PT90M",
+        "' 7 Days ', P7D",
+        "1.5h, PT90M",
+        "'1 hour, 5 min', PT65M",
+        "2w, P14D",
+        "250ms, PT0.25S",
+        "OFF, PT0S"
+    })
+    void intervalsReadAsPeopleTypeThem(String text, Duration expected) {
+        assertThat(Intervals.parse(text)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "10", "-1h", "1h30", "1,5h", "1 month", "0m", "999999999999999999w"})
+    void anUnclearIntervalIsRefused(String text) {
+        assertThatThrownBy(() -> Intervals.parse(text)).isInstanceOf(TypeConversionException.class);
     }
 }

@@ -2,11 +2,10 @@ package io.onefold.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.onefold.core.Onefold;
 import io.onefold.server.Fixtures;
 import io.onefold.server.Node;
 import io.onefold.server.internal.admin.RemoteStorage;
-import io.onefold.server.internal.storage.EmbeddedStorage;
+import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -77,8 +76,8 @@ abstract class CommandTestBase {
 
     private Storage open() throws IOException {
         Storage storage = node == null
-                ? EmbeddedStorage.open(Onefold.builder(store))
-                : RemoteStorage.connect(store).orElseThrow();
+                ? Fixtures.openStorage(store)
+                : RemoteStorage.connect(DataFolders.of(store)).orElseThrow();
         storage.ensureBucket("bucket");
         return storage;
     }

@@ -23,6 +23,7 @@ record Run(int exitCode, String out, String err) {
         OutputStream out;
         Map<String, String> environment = Map.of();
         boolean interactive;
+        Terminal.Prompt prompt = Terminal.Prompt.NOBODY;
         final StopSignal stop = new StopSignal();
 
         Run run(Object... args) {
@@ -34,6 +35,7 @@ record Run(int exitCode, String out, String err) {
                     new PrintStream(err, true, UTF_8),
                     environment,
                     interactive,
+                    prompt,
                     stop);
             int exitCode = new Cli(terminal, () -> {})
                     .run(Stream.of(args).map(Object::toString).toArray(String[]::new));

@@ -8,6 +8,7 @@ import io.onefold.server.Fixtures;
 import io.onefold.server.Node;
 import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.node.Credentials;
+import io.onefold.server.internal.node.DataFolders;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -51,8 +52,7 @@ class ServeCommandTest {
                 .exits(1, Long.toString(ProcessHandle.current().pid()));
 
         assertThat(shell.stop.raise()).isTrue();
-        String secretKey =
-                Credentials.loadOrGenerate(store.resolve("credentials")).secretKey();
+        String secretKey = Credentials.loadOrGenerate(DataFolders.of(store)).secretKey();
         assertThat(run.get().succeeds().err())
                 .contains(store.resolve("credentials").toString())
                 .doesNotContain(secretKey);
@@ -85,9 +85,9 @@ class ServeCommandTest {
     void aFileLeftByADeadServerIsIgnored() throws IOException {
         AdminAccess stale;
         try (Node node = Fixtures.startNode(store)) {
-            stale = AdminAccess.readFrom(store).orElseThrow();
+            stale = AdminAccess.readFrom(DataFolders.of(store)).getFirst();
         }
-        stale.writeTo(store);
+        stale.writeTo(DataFolders.of(store));
 
         shell.run("ls", "--data", store).succeeds();
         try (Onefold anotherProcess = Onefold.builder(store).open()) {

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.onefold.core.Onefold;
 import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.Fixtures;
 import io.onefold.server.Node;
 import io.onefold.server.internal.admin.RemoteStorage;
+import io.onefold.server.internal.node.DataFolders;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,8 +47,8 @@ class StorageContractTest {
     void open(@TempDir Path store) throws IOException {
         node = holder == Fixtures.Holder.SERVER ? Fixtures.startNode(store) : null;
         storage = node == null
-                ? EmbeddedStorage.open(Onefold.builder(store))
-                : RemoteStorage.connect(store).orElseThrow();
+                ? Fixtures.openStorage(store)
+                : RemoteStorage.connect(DataFolders.of(store)).orElseThrow();
         storage.ensureBucket("bucket");
     }
 

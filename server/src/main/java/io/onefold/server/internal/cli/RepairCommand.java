@@ -1,0 +1,46 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.internal.admin.RemoteStorage;
+import io.onefold.server.internal.storage.Checked;
+import io.onefold.server.internal.storage.Storage;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "repair",
+        abbreviateSynopsis = true,
+        sortOptions = false,
+        header = "Rebuild lost folders and damaged files from the others.",
+        description =
+                "%nA folder that is given and is missing or empty takes the place of a lost one, so mount its disk first. An interrupted repair goes on where it stopped. It exits 0 if no damage is left.%n",
+        footer = {"%nExample:", "  onefold repair --data /disk1/onefold --data /disk2/onefold --data /new/onefold"})
+final class RepairCommand implements Subcommand {
+    @Parameters(arity = "0..1", hidden = true)
+    private @Nullable Location location;
+
+    @Mixin
+    private DataOption data = new DataOption();
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    @Override
+    public int run(Terminal terminal) throws IOException {
+        if (location != null) {
+            terminal.say("buckets share their data, so the whole store is repaired");
+        }
+        Checked checked;
+        try (Storage storage = data.open(terminal)) {
+            checked = terminal.whileShowing("repairing ...", storage::repair);
+            if (checked.protection().lostFolders() > 0 && storage instanceof RemoteStorage) {
+                terminal.say(
+                        "a server holds this store and repairs onto its own --data folders; restart it to give it another");
+            }
+        }
+        json.print(terminal, checked, DamageText.of(checked, true));
+        return checked.whole() ? Cli.SUCCESS : Cli.FAILURE;
+    }
+}

@@ -1,0 +1,179 @@
+package io.onefold.server.internal.storage;
+
+import io.onefold.core.CollectionReport;
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.DamageReport;
+import io.onefold.core.Maintenance;
+import io.onefold.core.Onefold;
+import io.onefold.core.StoreFullException;
+import io.onefold.objects.Damage;
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.server.internal.node.Credentials;
+import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.node.Logbook;
+import io.onefold.server.internal.text.Failures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** Collects, checks and repairs a store that this process holds, with its objects and the node's own files. */
+public final class Caretaker {
+    /** The share of the time that background work takes. With this, uploads keep most of their speed on two cores. */
+    public static final double BACKGROUND_SHARE = 0.2;
+
+    /** Somewhat more than the engine keeps back from data, so that a collection starts before writes are refused. */
+    private static final long LOW_ROOM_BYTES = 256L << 20;
+
+    private static final int LOW_ROOM_DIVISOR_OF_STORED = 100;
+    private static final int LOW_ROOM_DIVISOR_OF_A_SMALL_DISK = 4;
+
+    /** Puts a file into the folders again. */
+    public interface Rewrite {
+        void run() throws IOException;
+    }
+
+    private final Onefold engine;
+    private final ObjectsOnDemand objects;
+    private final DataFolders folders;
+    private final Logbook logbook;
+    private final Interruptions interruptions = new Interruptions();
+    private volatile Rewrite rewrite = () -> {};
+
+    Caretaker(Onefold engine, ObjectsOnDemand objects, DataFolders folders) {
+        this.engine = engine;
+        this.objects = objects;
+        this.folders = folders;
+        this.logbook = new Logbook(folders);
+    }
+
+    public Logbook logbook() {
+        return logbook;
+    }
+
+    /** Has {@code rewrite} run whenever a folder may have joined the store. */
+    public void whenFoldersChange(Rewrite rewrite) {
+        this.rewrite = rewrite;
+    }
+
+    Condition condition() {
+        return Condition.of(engine.protection(), folders, logbook);
+    }
+
+    public boolean isNearlyFull() throws IOException {
+        long lowBytes = LOW_ROOM_BYTES + engine.stats().storedBytes() / LOW_ROOM_DIVISOR_OF_STORED;
+        return folders.present().stream()
+                .map(Path::toFile)
+                .anyMatch(disk -> disk.getUsableSpace()
+                        < Math.min(lowBytes, disk.getTotalSpace() / LOW_ROOM_DIVISOR_OF_A_SMALL_DISK));
+    }
+
+    /** {@code share} is as for {@link Maintenance#throttled}. */
+    public Collected collect(double share) throws IOException {
+        Collected collected = interruptions.allow(() -> {
+            List<String> warnings = new ArrayList<>();
+            try {
+                objects.get().merge();
+            } catch (StoreFullException e) {
+                warnings.add("the latest removals wait for the next collection: " + Failures.describe(e));
+            }
+            CollectionReport report = engine.maintenance().throttled(share).collect();
+            warnings.addAll(report.warnings());
+            // A collection that finds no garbage still writes the open segment out as a pack.
+            return new Collected(
+                    Math.max(0, report.freedBytes()),
+                    report.removedBlocks(),
+                    report.liveBlocks(),
+                    engine.stats().storedBytes(),
+                    warnings);
+        });
+        logbook.note(Logbook.Event.COLLECTED);
+        return collected;
+    }
+
+    public DamageReport scrub(double share) throws IOException {
+        return mend(engine.maintenance().throttled(share)::scrub);
+    }
+
+    Checked repair() throws IOException {
+        DamageReport report = mend(engine.maintenance()::repair);
+        return interruptions.allow(() -> nameAffected(report));
+    }
+
+    private DamageReport mend(Interruptions.Work<DamageReport> work) throws IOException {
+        DamageReport report;
+        try {
+            report = interruptions.allow(work);
+        } finally {
+            spreadFiles();
+        }
+        logbook.note(Logbook.Event.SCRUBBED);
+        return report;
+    }
+
+    private void spreadFiles() {
+        try {
+            var unused = Credentials.loadAndSpread(folders);
+            rewrite.run();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(Caretaker.class)
+                    .warn("The node's files could not be copied to every folder: {}", Failures.describe(e));
+        }
+    }
+
+    Checked verify() throws IOException {
+        return interruptions.allow(() -> nameAffected(engine.maintenance().verify()));
+    }
+
+    private Checked nameAffected(DamageReport report) throws IOException {
+        Casualties casualties = new Casualties();
+        long checked = 0;
+        try {
+            checked = objects.get().check("", "", casualties);
+        } catch (CorruptDataException e) {
+            casualties.addEverything(e);
+        }
+        return casualties.ofStore(checked, report, condition());
+    }
+
+    Checked verify(String bucket, String key) throws IOException {
+        return interruptions.allow(() -> {
+            Casualties casualties = new Casualties();
+            long checked = 0;
+            try {
+                checked = key.isEmpty() || key.endsWith("/")
+                        ? verifyFolder(bucket, key, casualties)
+                        : verifyObject(bucket, key, casualties);
+            } catch (CorruptDataException e) {
+                casualties.accept(new Damage.OfNames(Damage.Kind.OBJECTS, bucket, key, "", Failures.describe(e)));
+            }
+            return casualties.ofPart(checked, condition());
+        });
+    }
+
+    private long verifyFolder(String bucket, String prefix, Casualties casualties) throws IOException {
+        objects.get().headBucket(bucket);
+        long checked = objects.get().verify(bucket, prefix, casualties);
+        if (checked == 0 && !prefix.isEmpty() && casualties.isEmpty()) {
+            throw new ObjectStoreException(Reason.NO_SUCH_KEY, "there are no objects under that prefix");
+        }
+        return checked;
+    }
+
+    private long verifyObject(String bucket, String key, Casualties casualties) throws IOException {
+        objects.get().head(bucket, key);
+        objects.get().verify(bucket, key, damage -> {
+            if (damage instanceof Damage.OfObject object && object.key().equals(key)) {
+                casualties.accept(damage);
+            }
+        });
+        return 1;
+    }
+
+    /** Ends the work under way, which loses nothing, and refuses more. */
+    public void stop() {
+        interruptions.stop();
+    }
+}

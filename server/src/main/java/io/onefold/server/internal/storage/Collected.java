@@ -1,0 +1,12 @@
+package io.onefold.server.internal.storage;
+
+import java.util.List;
+
+/**
+ * What a collection did. Each component is a key of {@code gc --json}.
+ *
+ * @param freedBytes the size of the packs that it deleted, less that of those that it wrote
+ * @param storedBytes the size of the store's files afterwards
+ */
+public record Collected(
+        long freedBytes, long removedBlocks, long liveBlocks, long storedBytes, List<String> warnings) {}

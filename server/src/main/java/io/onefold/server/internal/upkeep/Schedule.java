@@ -1,0 +1,99 @@
+package io.onefold.server.internal.upkeep;
+
+import io.onefold.server.internal.node.Logbook;
+import io.onefold.server.internal.storage.Caretaker;
+import io.onefold.server.internal.storage.StorageUnavailableException;
+import io.onefold.server.internal.text.Failures;
+import io.onefold.server.internal.text.Text;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each chore when it is due, on a thread of its own, since a scrub may take days and collections must go on. */
+public final class Schedule implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
+    private static final Duration LONGEST_SLEEP = Duration.ofSeconds(2);
+
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final List<Thread> threads = new ArrayList<>();
+
+    /**
+     * An interval of zero turns that chore off.
+     *
+     * @param commits counts the changes to the store
+     */
+    public static Schedule start(
+            Caretaker caretaker, LongSupplier commits, Duration collectEvery, Duration scrubEvery) {
+        Schedule schedule = new Schedule();
+        if (caretaker.logbook().last(Logbook.Event.FIRST_SERVED).isEmpty()) {
+            caretaker.logbook().note(Logbook.Event.FIRST_SERVED);
+        }
+        schedule.add(new CollectionChore(caretaker, commits), collectEvery);
+        schedule.add(new ScrubChore(caretaker), scrubEvery);
+        return schedule;
+    }
+
+    static Instant lastDone(Logbook logbook, Logbook.Event event) {
+        return logbook.last(event)
+                .or(() -> logbook.last(Logbook.Event.FIRST_SERVED))
+                .orElseThrow();
+    }
+
+    void add(Chore chore, Duration interval) {
+        if (!interval.isZero()) {
+            threads.add(
+                    Thread.ofPlatform().name("onefold-" + chore.name()).daemon().start(() -> repeat(chore, interval)));
+        }
+    }
+
+    private void repeat(Chore chore, Duration interval) {
+        Timetable timetable = new Timetable(interval);
+        Duration sleep = interval.compareTo(LONGEST_SLEEP) < 0 ? interval : LONGEST_SLEEP;
+        try {
+            do {
+                runIfDue(chore, timetable);
+            } while (!closed.await(sleep.toNanos(), TimeUnit.NANOSECONDS));
+        } catch (InterruptedException | StorageUnavailableException e) {
+            LOG.debug("The background {} has stopped", chore.name(), e);
+        }
+    }
+
+    private static void runIfDue(Chore chore, Timetable timetable) throws StorageUnavailableException {
+        try {
+            if (timetable.isDue(chore.lastDone(), Instant.now(), chore.isUrgent())) {
+                chore.run();
+                timetable.succeeded();
+            }
+        } catch (StorageUnavailableException e) {
+            throw e;
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            LOG.warn(
+                    "The background {} failed, and is tried again in {} s: {}",
+                    chore.name(),
+                    timetable.failed(Instant.now()).toSeconds(),
+                    Text.printable(Failures.describe(e)));
+            LOG.debug("The background {} failed", chore.name(), e);
+        }
+    }
+
+    /** Waits for the chores under way, so {@linkplain Caretaker#stop stop} the caretaker first. */
+    @Override
+    public void close() {
+        closed.countDown();
+        try {
+            for (Thread thread : threads) {
+                thread.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
