@@ -34,6 +34,13 @@
     </dependency>
 
     <dependency>
+      <groupId>io.onefold</groupId>
+      <artifactId>onefold-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
       <version>${aws.version}</version>

@@ -3,6 +3,7 @@ package io.onefold.objects;
 import io.onefold.core.Maintenance;
 import io.onefold.core.Onefold;
 import io.onefold.core.Session;
+import io.onefold.objects.internal.Rules;
 import io.onefold.objects.internal.TableObjectStore;
 import io.onefold.objects.internal.table.Table;
 import io.onefold.objects.internal.table.TableSettings;
@@ -32,6 +33,11 @@ public interface ObjectStore extends AutoCloseable {
         return new TableObjectStore(Table.open(store, TableSettings.DEFAULTS), InstantSource.system());
     }
 
+    /** Refuses a name that {@link #createBucket} would refuse, with no store at hand. */
+    static void checkBucketName(String bucket) throws ObjectStoreException {
+        Rules.checkBucketName(bucket);
+    }
+
     /**
      * Makes an empty bucket. A name has 3 to 63 lower-case letters, digits, dots and hyphens, with a letter or digit
      * at each end and on each side of a dot, and does not look like an IP address.
@@ -59,7 +65,7 @@ public interface ObjectStore extends AutoCloseable {
      */
     ObjectInfo put(String bucket, String key, InputStream body, WriteOptions options) throws IOException;
 
-    /** Opens an object as it is now; later writes change neither its description nor its bytes. */
+    /** Opens an object as it is now; later writes and collections change neither its description nor its bytes. */
     OpenObject get(String bucket, String key) throws IOException;
 
     /** Describes an object. */

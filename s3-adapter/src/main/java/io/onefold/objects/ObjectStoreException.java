@@ -26,7 +26,9 @@ public final class ObjectStoreException extends OnefoldException {
         ENTITY_TOO_LARGE("EntityTooLarge", 400),
         INCOMPLETE_BODY("IncompleteBody", 400),
         BAD_DIGEST("BadDigest", 400),
-        PRECONDITION_FAILED("PreconditionFailed", 412);
+        PRECONDITION_FAILED("PreconditionFailed", 412),
+        /** Too many of the store's folders are lost for it to take writes. */
+        READ_ONLY("ServiceUnavailable", 503);
 
         private final String s3Code;
         private final int httpStatus;

@@ -5,6 +5,7 @@ import io.onefold.core.Blob;
 import io.onefold.core.BlobInput;
 import io.onefold.core.BlobOutput;
 import io.onefold.core.Block;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.Onefold;
 import io.onefold.core.RootChange;
 import io.onefold.core.Session;
@@ -12,9 +13,13 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -33,6 +38,11 @@ public final class SpyStore implements AutoCloseable {
     public final AtomicLong blobBytesRead = new AtomicLong();
     public final AtomicInteger commits = new AtomicInteger();
     public final AtomicInteger openSessions = new AtomicInteger();
+    public final List<Address> leavesWritten = Collections.synchronizedList(new ArrayList<>());
+    public final Set<Address> unreadable = ConcurrentHashMap.newKeySet();
+    /** Runs before each call that may find its session expired. */
+    public volatile Hook beforeEachCall = Hook.NONE;
+
     public volatile Hook beforeCommit = Hook.NONE;
     public volatile Hook beforeNodeWrite = Hook.NONE;
 
@@ -40,7 +50,12 @@ public final class SpyStore implements AutoCloseable {
     private final Onefold spied;
 
     public SpyStore(Path directory) throws IOException {
-        real = Onefold.builder(directory).open();
+        this(Onefold.builder(directory).open());
+    }
+
+    /** Takes over {@code store}. */
+    public SpyStore(Onefold store) {
+        real = store;
         spied = (Onefold) Proxy.newProxyInstance(
                 Onefold.class.getClassLoader(), new Class<?>[] {Onefold.class}, (proxy, method, arguments) -> {
                     try {
@@ -84,36 +99,48 @@ public final class SpyStore implements AutoCloseable {
 
         @Override
         public Blob concat(List<Blob> blobs) throws IOException {
+            beforeEachCall.run();
             return session.concat(blobs);
         }
 
         @Override
         public Blob slice(Blob blob, long offset, long length) throws IOException {
+            beforeEachCall.run();
             return session.slice(blob, offset, length);
         }
 
         @Override
         public BlobInput read(Blob blob, long offset, long length) throws IOException {
+            beforeEachCall.run();
             blobBytesRead.addAndGet(length);
             return session.read(blob, offset, length);
         }
 
         @Override
         public List<Block> read(List<Address> addresses) throws IOException {
+            beforeEachCall.run();
             readCalls.incrementAndGet();
             blocksRead.addAndGet(addresses.size());
+            if (addresses.stream().anyMatch(unreadable::contains)) {
+                throw new CorruptDataException("a block is damaged");
+            }
             return session.read(addresses);
         }
 
         @Override
         public Address write(Block block) throws IOException {
+            beforeEachCall.run();
             if (block.bytes().get(0) == 'N') {
                 beforeNodeWrite.run();
             }
             blocksWritten.incrementAndGet();
             blockBytesWritten.addAndGet(block.bytes().remaining()
                     + (long) Address.BYTES * block.references().size());
-            return session.write(block);
+            Address address = session.write(block);
+            if (block.bytes().get(0) == 'N' && block.bytes().get(2) == 0) {
+                leavesWritten.add(address);
+            }
+            return address;
         }
 
         @Override
@@ -123,11 +150,13 @@ public final class SpyStore implements AutoCloseable {
 
         @Override
         public void check(Blob blob) throws IOException {
+            beforeEachCall.run();
             session.check(blob);
         }
 
         @Override
         public void verify(Blob blob) throws IOException {
+            beforeEachCall.run();
             session.verify(blob);
         }
 
@@ -138,11 +167,13 @@ public final class SpyStore implements AutoCloseable {
 
         @Override
         public void prepare() throws IOException {
+            beforeEachCall.run();
             session.prepare();
         }
 
         @Override
         public boolean commit(List<RootChange> changes, Collection<Session> others) throws IOException {
+            beforeEachCall.run();
             commits.incrementAndGet();
             beforeCommit.run();
             return session.commit(

@@ -64,6 +64,16 @@ class SignatureTest extends RefusalTestBase {
         assertRefused("403 AccessDenied", put().without("host"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"HTTP/1.1", "HTTP/1.0"})
+    void aSignedLengthCannotBeExceededInHttpChunks(String version) throws IOException {
+        String head = put().header("x-amz-content-sha256", "UNSIGNED-PAYLOAD")
+                .unsignedHeader("Transfer-Encoding", "chunked")
+                .head()
+                .replace("HTTP/1.1", version);
+        assertRefused("400 BadRequest", head + RawRequest.httpChunked("much longer than was signed"));
+    }
+
     @Test
     void aMalformedOrStaleSignatureSaysSo() throws IOException {
         assertRefused("403 RequestTimeTooSkewed", put().header("x-amz-date", "20200101T000000Z"));

@@ -1,6 +1,5 @@
 package io.onefold.objects.internal;
 
-import io.onefold.core.Session;
 import io.onefold.objects.BucketInfo;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStoreException;
@@ -29,15 +28,12 @@ record Buckets(Table table, InstantSource clock) {
     }
 
     BucketInfo head(String name) throws IOException {
-        try (Session session = table.session()) {
-            return Catalog.bucket(table.view(session), name);
-        }
+        return table.read(view -> Catalog.bucket(view, name));
     }
 
     Page<BucketInfo> list(ListQuery query) throws IOException {
-        try (Session session = table.session()) {
-            return Listing.of(table.view(session), Names.BUCKETS, query.withDelimiter(""), "", BucketEntry::decode);
-        }
+        return table.read(
+                view -> Listing.<BucketInfo>of(view, Names.BUCKETS, query.withDelimiter(""), "", BucketEntry::decode));
     }
 
     void delete(String name) throws IOException {

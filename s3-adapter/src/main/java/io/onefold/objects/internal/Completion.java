@@ -33,7 +33,7 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
 
     ObjectInfo run(Table table, InstantSource clock) throws IOException {
         checkOrder();
-        try (Session session = table.session()) {
+        return table.withSession(session -> {
             View view = table.view(session);
             Optional<UploadEntry> found = name.findIn(view);
             if (found.isEmpty()) {
@@ -43,9 +43,10 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
             List<PartEntry> parts = select(view, upload);
             List<PartEntry.Summary> infos = parts.stream().map(PartEntry::info).toList();
             Digests digests = digests(upload, infos);
+            // This pins the parts, which keeps them even if they are sent again before the commit.
             Blob data = session.concat(parts.stream().map(PartEntry::data).toList());
             ObjectEntry.Multipart multipart = new ObjectEntry.Multipart(name.id(), PartTable.write(session, infos));
-            return table.write(List.of(session), transaction -> {
+            return table.write(session, transaction -> {
                 if (name.findIn(transaction).isEmpty()) {
                     return repeated(transaction, session);
                 }
@@ -60,7 +61,7 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
                         new ObjectEntry(info, data, multipart),
                         options.precondition());
             });
-        }
+        });
     }
 
     private void checkOrder() throws ObjectStoreException {

@@ -44,6 +44,8 @@ final class Inspection {
     private final NodeCache nodes = new NodeCache(CACHE_BYTES);
 
     private long checked;
+    /** One node may hide both a bucket's uploads and their parts, which is reported once. */
+    private @Nullable Damage lastHidden;
 
     Inspection(Table table, Probe probe, String prefix, Consumer<Damage> found) {
         this.table = table;
@@ -180,7 +182,11 @@ final class Inspection {
             if (hiddenBy != null) {
                 String cause = String.valueOf(hiddenBy.getMessage());
                 hiddenBy = null;
-                found.accept(new Damage.OfNames(kind, bucket, nameAt(hiddenFrom), nameAt(next), cause));
+                Damage hidden = new Damage.OfNames(kind, bucket, nameAt(hiddenFrom), nameAt(next), cause);
+                if (!hidden.equals(lastHidden)) {
+                    lastHidden = hidden;
+                    found.accept(hidden);
+                }
             }
         }
 

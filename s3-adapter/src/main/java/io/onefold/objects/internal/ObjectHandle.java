@@ -15,6 +15,7 @@ import io.onefold.objects.internal.entry.Digests;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.PartEntry;
 import io.onefold.objects.internal.entry.PartTable;
+import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.table.Table;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,7 +24,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** An object's entry, with the session that keeps its data. */
+/** An object's entry, with a session that pins its data, so that it does not matter if that expires. */
 final class ObjectHandle implements OpenObject {
     private static final int BUFFER_BYTES = 128 << 10;
 
@@ -32,10 +33,24 @@ final class ObjectHandle implements OpenObject {
     private final ObjectEntry object;
     private volatile boolean closed;
 
-    ObjectHandle(Table table, Session session, ObjectEntry object) {
+    private ObjectHandle(Table table, Session session, ObjectEntry object) {
         this.table = table;
         this.session = session;
         this.object = object;
+    }
+
+    static ObjectHandle open(Table table, String bucket, String key) throws IOException {
+        Session session = table.session();
+        try {
+            ObjectEntry object = ObjectEntry.decode(Catalog.object(table.view(session), bucket, key));
+            for (Blob blob : object.blobs()) {
+                Sessions.pin(session, blob);
+            }
+            return new ObjectHandle(table, session, object);
+        } catch (Throwable failure) {
+            session.close();
+            throw failure;
+        }
     }
 
     /** Another store's blocks are not in this one, so a copy from it would name data that is not there. */
@@ -68,16 +83,21 @@ final class ObjectHandle implements OpenObject {
         session.close();
     }
 
-    Session session() {
+    private Session session() {
+        requireOpen();
+        return session;
+    }
+
+    private void requireOpen() {
         if (closed) {
             throw new IllegalStateException("the object was closed");
         }
-        return session;
     }
 
     /** A range for another object or part to hold. It is read only to compute the digests that are not known. */
     Content share(Session target, long offset, long length, Optional<ChecksumAlgorithm> algorithm) throws IOException {
         Rules.checkRange(offset, length, info().sizeBytes());
+        pinIn(target);
         boolean whole = length == info().sizeBytes();
         Optional<String> md5 = Optional.empty();
         Optional<Checksum> checksum = Optional.empty();
@@ -94,6 +114,16 @@ final class ObjectHandle implements OpenObject {
         }
         Blob data = whole ? object.data() : target.slice(object.data(), offset, length);
         return new Content(data, complete(offset, length, md5, checksum, algorithm));
+    }
+
+    /** Only this handle's own pin vouches for the data, so it must still be open once the other is taken. */
+    private void pinIn(Session target) throws IOException {
+        Sessions.retrying(() -> {
+            target.renew();
+            Sessions.pin(target, object.data());
+            return target;
+        });
+        requireOpen();
     }
 
     private static Optional<Checksum> usable(Optional<Checksum> known, Optional<ChecksumAlgorithm> wanted) {

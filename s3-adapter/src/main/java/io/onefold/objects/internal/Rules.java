@@ -10,13 +10,13 @@ import java.util.Collection;
 import java.util.regex.Pattern;
 
 /** S3's rules for what a caller may give. */
-final class Rules {
+public final class Rules {
     private static final Pattern BUCKET_NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]");
     private static final Pattern IP_ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
 
     private Rules() {}
 
-    static void checkBucketName(String name) throws ObjectStoreException {
+    public static void checkBucketName(String name) throws ObjectStoreException {
         if (!BUCKET_NAME.matcher(name).matches()
                 || name.contains("..")
                 || name.contains(".-")

@@ -21,7 +21,6 @@ import io.onefold.objects.internal.entry.UploadEntry;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.table.Scan;
 import io.onefold.objects.internal.table.Table;
-import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.SecureRandom;
@@ -48,17 +47,16 @@ record Uploads(Table table, InstantSource clock) {
     }
 
     UploadEntry head(UploadName name) throws IOException {
-        try (Session session = table.session()) {
-            return name.requireIn(table.view(session));
-        }
+        return table.read(name::requireIn);
     }
 
     PartInfo putPart(UploadName name, int number, InputStream body, WriteOptions options) throws IOException {
         Rules.checkPartNumber(number);
         Optional<ChecksumAlgorithm> algorithm = UploadChecksums.algorithm(head(name), options);
+        table.requireWritable();
         try (Session session = table.session()) {
             Content content = Ingest.store(session, body, options, algorithm, Limits.MAX_PART_BYTES);
-            return commitPart(List.of(session), name, number, content);
+            return commitPart(session, name, number, content);
         }
     }
 
@@ -67,9 +65,9 @@ record Uploads(Table table, InstantSource clock) {
         Rules.checkPartNumber(number);
         Rules.checkSize(length, Limits.MAX_PART_BYTES);
         Optional<ChecksumAlgorithm> algorithm = head(name).checksumAlgorithm();
+        table.requireWritable();
         try (Session session = table.session()) {
-            List<Session> sessions = List.of(session, source.session());
-            return commitPart(sessions, name, number, source.share(session, offset, length, algorithm));
+            return commitPart(session, name, number, source.share(session, offset, length, algorithm));
         }
     }
 
@@ -78,8 +76,7 @@ record Uploads(Table table, InstantSource clock) {
             throw new ObjectStoreException(
                     Reason.INVALID_ARGUMENT, "a listing's marker and limit must not be negative");
         }
-        try (Session session = table.session()) {
-            View view = table.view(session);
+        return table.read(view -> {
             UploadEntry upload = name.requireIn(view);
             Scan scan = view.scan(upload.partsPrefix(), upload.partKey(Math.min(afterNumber, Limits.MAX_PARTS) + 1));
             List<PartInfo> parts = new ArrayList<>();
@@ -90,15 +87,14 @@ record Uploads(Table table, InstantSource clock) {
             String last =
                     parts.isEmpty() ? "" : Integer.toString(parts.getLast().number());
             return new Listing<>(parts, List.of(), entry != null, last);
-        }
+        });
     }
 
     Page<UploadInfo> list(String bucket, ListQuery query, String afterUploadId) throws IOException {
-        try (Session session = table.session()) {
-            View view = table.view(session);
+        return table.read(view -> {
             Names names = Names.uploads(Catalog.bucket(view, bucket).id());
-            return Listing.of(view, names, query, afterUploadId, UploadEntry::decode);
-        }
+            return Listing.<UploadInfo>of(view, names, query, afterUploadId, UploadEntry::decode);
+        });
     }
 
     void abort(UploadName name) throws IOException {
@@ -109,9 +105,8 @@ record Uploads(Table table, InstantSource clock) {
         });
     }
 
-    private PartInfo commitPart(List<Session> sessions, UploadName name, int number, Content content)
-            throws IOException {
-        return table.write(sessions, transaction -> {
+    private PartInfo commitPart(Session session, UploadName name, int number, Content content) throws IOException {
+        return table.write(session, transaction -> {
             PartEntry.Summary info = new PartEntry.Summary(number, clock.instant(), content.digests());
             transaction.put(new PartEntry(info, content.data()).encode(name.requireIn(transaction)));
             return info;

@@ -17,8 +17,8 @@ import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.ObjectEntry;
+import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.table.Table;
-import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.InstantSource;
@@ -29,10 +29,10 @@ import java.util.Optional;
 record WholeObjects(Table table, InstantSource clock) {
 
     ObjectInfo put(String bucket, String key, InputStream body, WriteOptions options) throws IOException {
+        Target target = admit(bucket, key, options, ObjectMetadata.none());
         try (Session session = table.session()) {
-            Target target = admit(session, bucket, key, options, ObjectMetadata.none());
             Content content = Ingest.store(session, body, options, options.checksumAlgorithm(), Long.MAX_VALUE);
-            return commit(List.of(session), target, content);
+            return commit(session, target, content);
         }
     }
 
@@ -41,38 +41,27 @@ record WholeObjects(Table table, InstantSource clock) {
         ObjectInfo info = source.info();
         Optional<ChecksumAlgorithm> algorithm =
                 options.checksumAlgorithm().or(() -> info.checksum().map(Checksum::algorithm));
+        Target target = admit(bucket, key, options, info.metadata());
         try (Session session = table.session()) {
-            List<Session> sessions = List.of(session, source.session());
-            Target target = admit(session, bucket, key, options, info.metadata());
             Content content = source.share(session, 0, info.sizeBytes(), algorithm);
             Ingest.checkDigests(content.digests(), options);
-            return commit(sessions, target, content);
+            return commit(session, target, content);
         }
     }
 
     OpenObject get(String bucket, String key) throws IOException {
-        Session session = table.session();
-        try {
-            return new ObjectHandle(
-                    table, session, ObjectEntry.decode(Catalog.object(table.view(session), bucket, key)));
-        } catch (Throwable failure) {
-            session.close();
-            throw failure;
-        }
+        return Sessions.retrying(() -> ObjectHandle.open(table, bucket, key));
     }
 
     ObjectInfo head(String bucket, String key) throws IOException {
-        try (Session session = table.session()) {
-            return ObjectEntry.decodeInfo(Catalog.object(table.view(session), bucket, key));
-        }
+        return table.read(view -> ObjectEntry.decodeInfo(Catalog.object(view, bucket, key)));
     }
 
     Page<ObjectInfo> list(String bucket, ListQuery query) throws IOException {
-        try (Session session = table.session()) {
-            View view = table.view(session);
+        return table.read(view -> {
             Names names = Names.objects(Catalog.bucket(view, bucket).id());
-            return Listing.of(view, names, query, "", ObjectEntry::decodeInfo);
-        }
+            return Listing.<ObjectInfo>of(view, names, query, "", ObjectEntry::decodeInfo);
+        });
     }
 
     int delete(String bucket, List<String> keys, Precondition precondition) throws IOException {
@@ -89,20 +78,21 @@ record WholeObjects(Table table, InstantSource clock) {
     private record Target(BucketEntry bucket, String key, ObjectMetadata metadata, Precondition precondition) {}
 
     /** Refuses, before any data is read, a write that would be refused if it were committed now. */
-    private Target admit(Session session, String name, String key, WriteOptions options, ObjectMetadata byDefault)
-            throws IOException {
+    private Target admit(String name, String key, WriteOptions options, ObjectMetadata byDefault) throws IOException {
         Rules.checkKey(key);
         ObjectMetadata metadata = Rules.checkMetadata(options.metadata().orElse(byDefault));
-        View view = table.view(session);
-        BucketEntry bucket = Catalog.bucket(view, name);
-        if (!options.precondition().equals(Precondition.none())) {
-            Catalog.checkWrite(view, bucket, key, options.precondition());
-        }
-        return new Target(bucket, key, metadata, options.precondition());
+        table.requireWritable();
+        return table.read(view -> {
+            BucketEntry bucket = Catalog.bucket(view, name);
+            if (!options.precondition().equals(Precondition.none())) {
+                Catalog.checkWrite(view, bucket, key, options.precondition());
+            }
+            return new Target(bucket, key, metadata, options.precondition());
+        });
     }
 
-    private ObjectInfo commit(List<Session> sessions, Target target, Content content) throws IOException {
-        return table.write(sessions, transaction -> {
+    private ObjectInfo commit(Session session, Target target, Content content) throws IOException {
+        return table.write(session, transaction -> {
             ObjectEntry.Summary info =
                     new ObjectEntry.Summary(target.key, clock.instant(), content.digests(), target.metadata, 0);
             return Catalog.putObject(

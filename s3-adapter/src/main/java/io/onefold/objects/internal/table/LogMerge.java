@@ -3,6 +3,7 @@ package io.onefold.objects.internal.table;
 import io.onefold.core.Address;
 import io.onefold.core.Onefold;
 import io.onefold.core.Session;
+import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.tree.NodeCache;
 import io.onefold.objects.internal.tree.TreeMerge;
@@ -21,6 +22,10 @@ record LogMerge(Onefold store, TableRoot root, NodeCache nodes, TableSettings se
 
     /** Returns whether the tree took everything but the active log, which it always does if {@code intoTree}. */
     boolean run(boolean intoTree) throws IOException {
+        return Sessions.retrying(() -> attempt(intoTree));
+    }
+
+    private boolean attempt(boolean intoTree) throws IOException {
         try (Session session = store.session()) {
             TableState state = root.state();
             Changes log = state.frozen().changes();

@@ -19,8 +19,11 @@ final class Merger {
     private final TableRoot root;
     private final LogMerge merge;
     private final TableSettings settings;
-    /** Held throughout a merge. */
-    private final ReentrantLock merging = new ReentrantLock();
+    /** Held throughout a merge. Fair, so that callers of {@link #mergeAll} cannot keep a close waiting. */
+    private final ReentrantLock merging = new ReentrantLock(true);
+    /** Guarded by {@link #merging}. From then on another table may own the root. */
+    private boolean stopped;
+
     /** Guards the fields below. */
     private final ReentrantLock lock = new ReentrantLock();
 
@@ -71,6 +74,9 @@ final class Merger {
     void mergeAll() throws IOException {
         merging.lock();
         try {
+            if (stopped) {
+                throw Table.closedException();
+            }
             if (!root.state().frozen().isEmpty()) {
                 mergeOnce(true);
             }
@@ -91,14 +97,21 @@ final class Merger {
         for (Task task = awaitTask(); task != Task.STOP; task = awaitTask()) {
             attempt(task);
         }
-        if (root.state().active().weightBytes() >= settings.logBytes() * FULLNESS_MERGED_AT_CLOSE) {
-            attempt(Task.EMPTY_LOG);
+        merging.lock();
+        try {
+            if (root.state().active().weightBytes() >= settings.logBytes() * FULLNESS_MERGED_AT_CLOSE) {
+                attempt(Task.LAST);
+            }
+            stopped = true;
+        } finally {
+            merging.unlock();
         }
     }
 
     private enum Task {
         EMPTY_LOG,
         MERGE_ALL,
+        LAST,
         STOP
     }
 
@@ -110,7 +123,7 @@ final class Merger {
                 if (leftNanos <= 0) {
                     return Task.MERGE_ALL;
                 }
-                if (failure == null && (isLogFull() || !root.state().frozen().isEmpty())) {
+                if (failure == null && isMergeOwed()) {
                     return Task.EMPTY_LOG;
                 }
                 try {
@@ -126,7 +139,12 @@ final class Merger {
     }
 
     private void attempt(Task task) {
+        merging.lock();
         try {
+            if (task == Task.EMPTY_LOG && !isMergeOwed()) {
+                // A caller of mergeAll has done it meanwhile.
+                return;
+            }
             if (task == Task.MERGE_ALL) {
                 mergeAll();
             }
@@ -142,18 +160,19 @@ final class Merger {
                 startTimer(
                         RETRY_DELAY.compareTo(settings.mergeInterval()) < 0 ? RETRY_DELAY : settings.mergeInterval());
             });
+        } finally {
+            merging.unlock();
         }
     }
 
     private boolean mergeOnce(boolean intoTree) throws IOException {
-        merging.lock();
-        try {
-            root.freeze();
-            signal(() -> {});
-            return merge.run(intoTree);
-        } finally {
-            merging.unlock();
-        }
+        root.freeze();
+        signal(() -> {});
+        return merge.run(intoTree);
+    }
+
+    private boolean isMergeOwed() {
+        return isLogFull() || !root.state().frozen().isEmpty();
     }
 
     private boolean isLogFull() {

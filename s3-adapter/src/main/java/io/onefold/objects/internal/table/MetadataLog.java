@@ -6,6 +6,7 @@ import io.onefold.core.Session;
 import io.onefold.objects.internal.codec.Decoder;
 import io.onefold.objects.internal.codec.Encoder;
 import io.onefold.objects.internal.codec.Format;
+import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.sorted.Changes;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -54,11 +55,12 @@ record MetadataLog(Changes changes, List<Address> recent, int blocks) {
         return log;
     }
 
+    /** The root must hold this log, and open sessions must pin what the batch refers to. */
     MetadataLog append(Session session, Changes batch) throws IOException {
         List<Address> links = isEmpty() || recent.size() == STRIDE ? recent : List.of(recent.getLast());
         Encoder out = Encoder.of(Format.LOG).references(links);
         batch.write(out);
-        return endingWith(session.write(out.toBlock()), changes.then(batch));
+        return endingWith(Sessions.writeOverKept(session, out.toBlock()), changes.then(batch));
     }
 
     boolean isEmpty() {

@@ -5,30 +5,29 @@ import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.sorted.Layer;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** An operation on its way through the sequencer, with the sessions that hold its data. */
+/** An operation on its way through the sequencer, with the session that holds its data. */
 final class Request<T> {
     private final Operation<T> operation;
-    private final List<Session> sessions;
+    private final Session session;
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
     private @Nullable Runnable answer;
 
-    Request(Operation<T> operation, List<Session> sessions) {
+    Request(Operation<T> operation, Session session) {
         this.operation = operation;
-        this.sessions = sessions;
+        this.session = session;
     }
 
-    /** Returns the batch with this request's changes. A request that is refused adds neither changes nor sessions. */
+    /** Returns the batch with this request's changes. A request that is refused adds neither changes nor its session. */
     Changes addTo(Changes batch, Collection<Session> participants, Layer snapshot) {
         Transaction transaction = new Transaction(snapshot, batch);
         try {
             T result = operation.apply(transaction);
             answer = () -> outcome.complete(result);
-            participants.addAll(sessions);
+            participants.add(session);
             return transaction.batch();
         } catch (IOException | RuntimeException refusal) {
             answer = () -> fail(refusal);
@@ -47,7 +46,7 @@ final class Request<T> {
         outcome.completeExceptionally(failure);
     }
 
-    /** Ignores interrupts, since the caller must not close its sessions while they are being committed. */
+    /** Ignores interrupts, since the caller must not close its session while that is being committed. */
     T await() throws IOException {
         try {
             return outcome.join();

@@ -95,7 +95,7 @@ final class Sequencer {
         List<Request<?>> members = new ArrayList<>();
         try {
             merger.awaitRoomInLog();
-            commit(taken, members, false);
+            commit(taken, members);
         } catch (Throwable failure) {
             if (members.size() > 1) {
                 members.forEach(member -> retryAlone(member, failure));
@@ -109,21 +109,17 @@ final class Sequencer {
         }
     }
 
-    /**
-     * One request's session may have failed the whole batch. The retry commits even if it changes nothing, since until
-     * the next commit a crash could reveal the failed batch, in which this request may have had another outcome.
-     */
+    /** One request's session may have failed the whole batch. */
     private void retryAlone(Request<?> request, Throwable batchFailure) {
         try {
-            commit(new ArrayDeque<>(List.of(request)), new ArrayList<>(), true);
+            commit(new ArrayDeque<>(List.of(request)), new ArrayList<>());
         } catch (Throwable consequence) {
             request.fail(batchFailure);
         }
     }
 
     /** Moves as many requests as one block holds from {@code taken} to {@code members}, and commits and answers them. */
-    private void commit(ArrayDeque<Request<?>> taken, List<Request<?>> members, boolean evenIfEmpty)
-            throws IOException {
+    private void commit(ArrayDeque<Request<?>> taken, List<Request<?>> members) throws IOException {
         try (Session session = store.session()) {
             Collection<Session> participants = new LinkedHashSet<>();
             root.commit(session, participants, state -> {
@@ -133,7 +129,8 @@ final class Sequencer {
                     members.add(taken.remove());
                     batch = members.getLast().addTo(batch, participants, snapshot);
                 }
-                return batch.isEmpty() && !evenIfEmpty
+                // An answer that changes nothing must still bury a failed commit, or a crash could undo a deletion.
+                return batch.isEmpty() && !root.isInDoubt()
                         ? null
                         : state.withActive(state.active().append(session, batch));
             });

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param end where the next slice starts
  * @param damage if not null, it hides all of the range but these entries, which are newer than the damaged node
  */
+@SuppressWarnings("ArrayRecordComponent") // Slices are never compared.
 public record Slice(
         List<Entry> entries, byte[] end, @Nullable CorruptDataException damage) {
 

@@ -2,12 +2,13 @@ package io.onefold.objects.internal.table;
 
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldException;
+import io.onefold.core.Protection;
 import io.onefold.core.Session;
+import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.tree.NodeCache;
 import java.io.IOException;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -92,26 +93,41 @@ public final class Table implements AutoCloseable {
         return Slice.of(root.state(), cache, session, from, limit);
     }
 
-    /** Like {@link #write(List, Operation)}, for an operation that brings no data. */
+    /** Refuses a write to a store that has lost too many folders, so that no body is read in vain. */
+    public void requireWritable() throws ObjectStoreException {
+        Protection protection = store.protection();
+        if (!protection.isWritable() && protection.lostFolders() > 0) {
+            throw new ObjectStoreException(
+                    ObjectStoreException.Reason.READ_ONLY,
+                    "the store is read-only, with " + protection.lostFolders() + " of its " + protection.folders()
+                            + " folders lost: bring them back, or replace them and run a repair");
+        }
+    }
+
+    /** Like {@link #write(Session, Operation)}, for an operation that brings no data. */
     public <T> T write(Operation<T> operation) throws IOException {
         try (Session session = session()) {
-            return write(List.of(session), operation);
+            return write(session, operation);
         }
     }
 
     /**
      * Runs an operation as if nothing else ran, and returns once its changes are durable.
      *
-     * @param sessions the caller's own session, and then any others that reached the blocks which the changes refer to
+     * @param session it may have expired, and is renewed, so it must have written or pinned each block that the changes
+     *     refer to, unless they take that from their transaction
      */
-    public <T> T write(List<Session> sessions, Operation<T> operation) throws IOException {
-        Session own = sessions.getFirst();
-        // The rehearsal refuses early, and brings the nodes that the sequencer will need into the cache.
-        operation.apply(new Transaction(root.state().layers(nodes, own), Changes.NONE));
-        own.prepare();
-        Request<T> request = new Request<>(operation, sessions);
-        sequencer.submit(request);
-        return request.await();
+    public <T> T write(Session session, Operation<T> operation) throws IOException {
+        requireWritable();
+        return Sessions.retrying(() -> {
+            session.renew();
+            // The rehearsal refuses early, and brings the nodes that the sequencer will need into the cache.
+            operation.apply(new Transaction(root.state().layers(nodes, session), Changes.NONE));
+            session.prepare();
+            Request<T> request = new Request<>(operation, session);
+            sequencer.submit(request);
+            return request.await();
+        });
     }
 
     /** Merges all that is committed into the tree, so that what was deleted or replaced is no longer referred to. */

@@ -4,6 +4,7 @@ import io.onefold.core.Address;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.RootChange;
 import io.onefold.core.Session;
+import io.onefold.objects.internal.session.Sessions;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +20,7 @@ final class TableRoot {
 
     private @Nullable Address address;
     private volatile TableState state;
+    private volatile boolean inDoubt;
 
     interface Update {
         /** The next state, or null to commit nothing. */
@@ -36,7 +38,18 @@ final class TableRoot {
         return state;
     }
 
-    /** Commits an update together with {@code others}, which the update may still add to. A failure changes nothing. */
+    /** Whether the last commit failed, so that a crash could still reveal it. */
+    boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    /**
+     * Commits an update together with {@code others}, which the update may still add to. A failure changes nothing.
+     *
+     * <p>The sessions are renewed, so all that the next state refers to must be pinned by one of them or belong to the
+     * current state, which the root keeps while the lock is held. Keep {@code session} open until this returns: it pins the
+     * old state for the readers who take that after the stored root has changed.
+     */
     void commit(Session session, Collection<Session> others, Update update) throws IOException {
         lock.lock();
         try {
@@ -44,8 +57,15 @@ final class TableRoot {
             if (next == null) {
                 return;
             }
-            Address target = session.write(next.toBlock());
-            if (!session.commit(List.of(new RootChange(NAME, address, target)), others)) {
+            Address target = Sessions.writeOverKept(session, next.toBlock());
+            inDoubt = true;
+            boolean applied = Sessions.retrying(() -> {
+                session.renew();
+                others.forEach(Session::renew);
+                return session.commit(List.of(new RootChange(NAME, address, target)), others);
+            });
+            inDoubt = false;
+            if (!applied) {
                 throw new OnefoldException(
                         "something else changed the root '" + NAME + "'; open the object store again");
             }

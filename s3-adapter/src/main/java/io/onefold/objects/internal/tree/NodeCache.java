@@ -5,13 +5,17 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.onefold.core.Address;
 import io.onefold.core.Block;
 import io.onefold.core.Session;
+import io.onefold.objects.internal.session.Sessions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes nodes, and keeps the most used ones decoded, up to a number of bytes. */
+/**
+ * Reads and writes nodes, and keeps the most used ones decoded, up to a number of bytes. It may outlive a node's block, so
+ * it never stands in for a write, and a blob that it names is there only if pinning that succeeds.
+ */
 public final class NodeCache {
     private final Cache<Address, Node> cache;
 
@@ -55,9 +59,12 @@ public final class NodeCache {
         return nodes;
     }
 
-    /** Keeps a new branch, which the next look-ups will need, but no leaf: a merge writes too many. */
+    /**
+     * Writes a node of a merge, whose inputs the root keeps until it ends. It caches a branch, which the next look-ups will
+     * need, but no leaf: a merge writes too many.
+     */
     Pointer write(Session session, Node node) throws IOException {
-        Address address = session.write(node.encode());
+        Address address = Sessions.writeOverKept(session, node.encode());
         if (!node.isLeaf()) {
             cache.put(address, node);
         }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param end the first key that belongs further right, or null if none does
  */
+@SuppressWarnings("ArrayRecordComponent") // Stretches are never compared.
 public record Stretch(
         List<Entry> entries,
         byte @Nullable [] end,

@@ -1,6 +1,7 @@
 package io.onefold.objects.internal.tree;
 
 import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
 import io.onefold.objects.internal.sorted.Cursor;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.sorted.Keys;
@@ -93,7 +94,12 @@ final class TreeCursor implements Cursor {
             addresses.add(parent.child(i));
             weightBytes += parent.pointer(i).weightBytes();
         }
-        aheadLeaves = tree.nodes().readAll(tree.session(), addresses, true);
-        aheadAddresses = addresses;
+        try {
+            aheadLeaves = tree.nodes().readAll(tree.session(), addresses, true);
+            aheadAddresses = addresses;
+        } catch (CorruptDataException damage) {
+            // The walk may end before the damaged leaf. If not, reading that alone fails.
+            aheadAddresses = List.of();
+        }
     }
 }

@@ -31,6 +31,7 @@ public final class Payload extends InputStream {
     private final long sizeBytes;
     private long readBytes;
     private boolean ended;
+    private @Nullable IOException failure;
 
     /**
      * Checks the headers that describe a body, and reads none of it.
@@ -99,8 +100,21 @@ public final class Payload extends InputStream {
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
+    /** A failure is final, since a check that has failed has also lost its place and could pass the next time. */
     @Override
     public int read(byte[] target, int offset, int length) throws IOException {
+        if (failure != null) {
+            throw failure;
+        }
+        try {
+            return readChecked(target, offset, length);
+        } catch (IOException e) {
+            failure = e;
+            throw e;
+        }
+    }
+
+    private int readChecked(byte[] target, int offset, int length) throws IOException {
         int count = source.read(target, offset, length);
         if (count < 0) {
             checkEnd();

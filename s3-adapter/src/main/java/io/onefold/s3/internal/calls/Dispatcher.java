@@ -1,6 +1,7 @@
 package io.onefold.s3.internal.calls;
 
 import io.onefold.core.OnefoldException;
+import io.onefold.core.SessionExpiredException;
 import io.onefold.core.StoreFullException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
@@ -78,6 +79,8 @@ public final class Dispatcher implements HttpHandler {
                         ErrorCode.INCOMPLETE_BODY.error("The body's chunked transfer encoding is not valid.");
                     case STALLED -> ErrorCode.REQUEST_TIMEOUT.error("The body did not arrive in time.");
                 };
+            case SessionExpiredException expired ->
+                ErrorCode.SLOW_DOWN.error("Collections kept overtaking the request. Nothing was changed; try again.");
             case StoreFullException full -> {
                 LOG.warn("{} {} failed: {}", callName, requestId, full.getMessage());
                 yield ErrorCode.INSUFFICIENT_CAPACITY.error("The server's disk is full. Nothing was changed.");

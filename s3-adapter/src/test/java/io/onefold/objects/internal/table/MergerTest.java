@@ -88,6 +88,17 @@ class MergerTest extends TableTestBase {
         assertThat(isAllInTree()).isTrue();
     }
 
+    @Test
+    void aClosedTableDoesNotMergeUnderItsSuccessor() throws IOException {
+        open(TableSettings.DEFAULTS);
+        put("a", "1");
+        Table closed = table;
+        open(TableSettings.DEFAULTS);
+        assertThatThrownBy(closed::mergeAll).hasMessageContaining("closed");
+        put("b", "2");
+        assertThat(contents()).containsOnlyKeys("a", "b");
+    }
+
     private boolean isAllInTree() {
         try {
             return storedState().isAllInTree();

@@ -117,7 +117,27 @@ class SequencerTest extends TableTestBase {
         assertThat(contents()).isEqualTo(Map.of("a", "old", "b", "new"));
     }
 
-    private static Request<String> claim(String key, String value, Session... sessions) {
+    @Test
+    void afterAFailedCommitEvenAnAnswerThatChangesNothingIsCommitted() throws IOException {
+        open(TableSettings.DEFAULTS);
+        spy.beforeCommit = () -> {
+            throw new IOException("the sync failed, and the record may be on disk");
+        };
+        assertThatThrownBy(() -> put("a", "in doubt")).hasMessageContaining("sync failed");
+        spy.beforeCommit = Hook.NONE;
+        spy.resetCounts();
+        for (int i = 0; i < 2; i++) {
+            boolean found = table.write(transaction -> transaction.get(bytes("a")) != null);
+            assertThat(found).isFalse();
+            assertThat(spy.commits).hasValue(1);
+        }
+    }
+
+    private Request<String> claim(String key, String value) {
+        return claim(key, value, spy.store().session());
+    }
+
+    private static Request<String> claim(String key, String value, Session session) {
         return new Request<>(
                 transaction -> {
                     boolean taken = transaction.get(bytes(key)) != null;
@@ -127,7 +147,7 @@ class SequencerTest extends TableTestBase {
                     }
                     return value;
                 },
-                List.of(sessions));
+                session);
     }
 
     /** Queues them all before the sequencer starts. */
