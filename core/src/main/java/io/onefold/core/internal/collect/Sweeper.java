@@ -184,7 +184,10 @@ final class Sweeper {
                 removedBlocks += lease.removeBlocks(pack.id(), dead);
             });
         }
-        return marks.kept(pack.id()).isEmpty() ? new BitSet() : storage.index().indexedIn(pack.id(), blocks);
+        // A damaged block may have been healed since it was marked, and then need not hold its pack back.
+        return storage.index().packs().isDamaged(pack.id())
+                ? storage.index().indexedIn(pack.id(), blocks)
+                : marks.kept(pack.id());
     }
 
     /** Forgets the packs that cannot be read and that nothing needs. They are marked as damaged, so no writer comes to. */

@@ -7,6 +7,7 @@ import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
@@ -21,6 +22,9 @@ final class GcmSeal implements Seal {
     private static final int TAG_BYTES = 16;
     private static final BlockingQueue<Cipher> IDLE = new ArrayBlockingQueue<>(4 * Workers.CORES);
 
+    private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
+    private static final long WARM_UP_AFTER_BYTES = 1 << 20;
+
     private final SecretKey key;
 
     GcmSeal(byte[] key) {
@@ -34,6 +38,7 @@ final class GcmSeal implements Seal {
 
     @Override
     public Bytes close(byte[] label, Bytes plain) {
+        warmUpIfBusy(plain.length());
         byte[] sealed = Arrays.copyOf(Keyring.randomBytes(NONCE_BYTES), plain.length() + overheadBytes());
         try {
             Cipher cipher = start(Cipher.ENCRYPT_MODE, Bytes.of(sealed), label);
@@ -50,6 +55,7 @@ final class GcmSeal implements Seal {
         if (sealed.length() < overheadBytes()) {
             throw new CorruptDataException("encrypted bytes are cut short");
         }
+        warmUpIfBusy(sealed.length());
         try {
             Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, label);
             byte[] plain = cipher.doFinal(sealed.array(), sealed.offset() + NONCE_BYTES, sealed.length() - NONCE_BYTES);
@@ -59,6 +65,24 @@ final class GcmSeal implements Seal {
             throw new CorruptDataException("encrypted bytes are not the ones that were written", e);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("this Java cannot run AES-256-GCM", e);
+        }
+    }
+
+    /**
+     * The JVM uses the processor's AES instructions only after some thousands of calls. With whole frames that takes seconds,
+     * at a hundredth of the speed; with small pieces, a moment.
+     */
+    private static void warmUpIfBusy(int bytes) {
+        long before = BYTES_SO_FAR.getAndAdd(bytes);
+        if (before < WARM_UP_AFTER_BYTES && before + bytes >= WARM_UP_AFTER_BYTES) {
+            Seal seal = new GcmSeal(Keyring.randomBytes(Keyring.KEY_BYTES));
+            try {
+                for (int round = 0; round < 3000; round++) {
+                    seal.open(Seal.label(round), seal.close(Seal.label(round), Bytes.zerosUpTo(600)));
+                }
+            } catch (CorruptDataException e) {
+                throw new IllegalStateException("this Java's AES-256-GCM does not decrypt what it encrypts", e);
+            }
         }
     }
 

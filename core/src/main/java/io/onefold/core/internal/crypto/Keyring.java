@@ -8,6 +8,8 @@ import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -21,9 +23,11 @@ public final class Keyring {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final byte @Nullable [] master;
+    private final byte[] featureKey;
 
     Keyring(byte @Nullable [] master) {
         this.master = master;
+        featureKey = encrypts() ? derive('S', Bytes.EMPTY) : new byte[0];
     }
 
     public static Keyring generate() {
@@ -69,9 +73,21 @@ public final class Keyring {
 
     /** A sketch's feature, such that only the key's holder can tell which content has it. */
     public long blindFeature(long feature) {
-        return encrypts()
-                ? ByteBuffer.wrap(derive('S', Bytes.of(Seal.label(feature)))).getLong()
-                : feature;
+        if (!encrypts()) {
+            return feature;
+        }
+        // The input has one length, so a plain hash after the key is as good as an HMAC, at a quarter of the cost.
+        MessageDigest sha256 = sha256();
+        sha256.update(featureKey);
+        return ByteBuffer.wrap(sha256.digest(Seal.label(feature))).getLong();
+    }
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java platform must have SHA-256", e);
+        }
     }
 
     /** What stands for a root's name in the index. Names keep their order only if nothing is encrypted. */

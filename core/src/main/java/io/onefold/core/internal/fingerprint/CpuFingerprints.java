@@ -5,7 +5,6 @@ import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.model.PlainBlock;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +23,7 @@ public final class CpuFingerprints implements FingerprintBackend {
 
     @Override
     public List<Address> fingerprint(List<PlainBlock> blocks) {
-        MessageDigest sha256 = sha256();
+        MessageDigest sha256 = Keyring.sha256();
         ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES).put(key);
         List<Address> addresses = new ArrayList<>(blocks.size());
         for (PlainBlock block : blocks) {
@@ -35,13 +34,5 @@ public final class CpuFingerprints implements FingerprintBackend {
             addresses.add(Address.readFrom(ByteBuffer.wrap(sha256.digest())));
         }
         return addresses;
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java platform must have SHA-256", e);
-        }
     }
 }
