@@ -132,7 +132,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     public List<UnreadablePack> unreadablePacks() throws IOException {
-        for (Id pack : unreadable.keySet()) {
+        for (Id pack : List.copyOf(unreadable.keySet())) {
             if (index.packs().find(pack) != null) {
                 unreadable.remove(pack);
             }
