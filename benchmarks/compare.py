@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import folder_sections, nights_section, s3_sections
+from harness import folder_sections, nights_section, s3_sections, upkeep_sections
 from harness.report import print_machine
 from harness.setup import CORPORA, Setup
 
@@ -23,6 +23,10 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "large": (s3_sections.large, ["go"]),
     "keys": (s3_sections.keys, ["go"]),
     "nights": (nights_section.nights, ["borg"]),
+    "gc": (upkeep_sections.gc, []),
+    "encryption": (upkeep_sections.encryption, []),
+    "background": (upkeep_sections.background, ["go"]),
+    "blocks": (upkeep_sections.blocks, ["mvn"]),
     "more": (folder_sections.more, ["restic", "borg"]),
 }
 

@@ -41,16 +41,19 @@ class Archiver(ABC):
 
 
 class Onefold(Archiver):
-    def __init__(self, home: Path, launcher: str = LAUNCHER, put_options: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, home: Path, launcher: str = LAUNCHER, put_options: tuple[str, ...] = (), key_file: Path | None = None
+    ) -> None:
         super().__init__(home)
         self.launcher = launcher
         self.put_options = put_options
+        self.store_options = [f"--data={self.store}", *([f"--key-file={key_file}"] if key_file else [])]
 
     def put(self, source: Path, name: str) -> None:
-        run(self.launcher, "put", "--data", self.store, *self.put_options, source, f"backups/{name}/")
+        run(self.launcher, "put", *self.store_options, *self.put_options, source, f"backups/{name}/")
 
     def get(self, name: str, target: Path) -> None:
-        run(self.launcher, "get", "--data", self.store, f"backups/{name}/", target)
+        run(self.launcher, "get", *self.store_options, f"backups/{name}/", target)
 
 
 class Restic(Archiver):

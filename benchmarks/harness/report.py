@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -53,8 +54,10 @@ def print_machine(work_folder: Path, programs: list[str]) -> None:
     file_system = run("df", "--output=fstype", work_folder).split()[-1]
     print(f"Machine: {len(os.sched_getaffinity(0))} cores of {model} ({', '.join(features)}), {memory_gib:.0f} GiB,")
     print(f"Linux {os.uname().release}, {file_system}. Load before the run: {os.getloadavg()[0]:.1f}.\n")
-    commit = run("git", "describe", "--always", "--dirty", cwd=BENCHMARKS).strip()
-    print(f"- {', '.join(run(LAUNCHER, '--version').splitlines())}, commit {commit}")
-    for program in programs:
+    version = run(LAUNCHER, "--version").splitlines()
+    if (BENCHMARKS.parent / ".git").exists() and shutil.which("git"):
+        version.append("commit " + run("git", "describe", "--always", "--dirty", cwd=BENCHMARKS).strip())
+    print("-", ", ".join(version))
+    for program in (program for program in programs if program != "mvn"):
         print("-", run(program, "version" if program in ("go", "restic") else "--version").splitlines()[0])
     print(f"- boto3 {boto3.__version__}", flush=True)

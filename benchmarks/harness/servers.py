@@ -7,7 +7,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from http.client import HTTPConnection
@@ -38,6 +38,7 @@ class Load:
 class Server:
     address: str
     pid: int
+    store: Path
 
     def drive(self, workload: str, load: Load) -> dict[str, float]:
         """Runs one of the load client's workloads, and returns its times."""
@@ -51,6 +52,24 @@ class Server:
         session = boto3.Session(ACCESS_KEY, SECRET_KEY, region_name="us-east-1")
         return session.client("s3", endpoint_url=f"http://{self.address}")
 
+    def delete_objects(self, bucket: str, every: int = 1) -> None:
+        s3 = self.boto3_client()
+        for page in s3.get_paginator("list_objects_v2").paginate(Bucket=bucket):
+            keys = [{"Key": entry["Key"]} for entry in page["Contents"][::every]]
+            if errors := s3.delete_objects(Bucket=bucket, Delete={"Objects": keys, "Quiet": True}).get("Errors"):
+                raise RuntimeError(f"not deleted: {errors[0]}")
+
+    def collect(self, throttled: bool) -> int:
+        """Has Onefold collect, without starting a JVM beside it, and returns the bytes freed."""
+        access = json.loads((self.store / "admin.json").read_text())
+        with closing(HTTPConnection(access["url"].removeprefix("http://"))) as admin:
+            path = f"/v1/gc?throttled={str(throttled).lower()}"
+            admin.request("POST", path, headers={"Authorization": f"Bearer {access['token']}"})
+            reply = admin.getresponse()
+            if reply.status != 200:
+                raise RuntimeError(f"the collection failed: {reply.read()!r}")
+            return int(json.load(reply)["freedBytes"])
+
     def peak_resident_bytes(self) -> int:
         return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
 
@@ -58,6 +77,7 @@ class Server:
 @contextmanager
 def onefold(store: Path, java_options: str | None = None) -> Iterator[Server]:
     command = [LAUNCHER, "serve", "--data", str(store), "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]
+    command += ["--gc-interval", "off", "--scrub-interval", "off"]
     env = {"ONEFOLD_ACCESS_KEY": ACCESS_KEY, "ONEFOLD_SECRET_KEY": SECRET_KEY}
     if java_options:
         env["JAVA_OPTS"] = f"{java_options} -XX:+ExitOnOutOfMemoryError"
@@ -65,7 +85,7 @@ def onefold(store: Path, java_options: str | None = None) -> Iterator[Server]:
         ready = process.stdout and re.search(r"s3=http://(\S+)", process.stdout.readline())
         if not ready:
             raise RuntimeError("Onefold did not start")
-        yield Server(ready[1], process.pid)
+        yield Server(ready[1], process.pid, store)
 
 
 @contextmanager
@@ -80,7 +100,7 @@ def minio(store: Path) -> Iterator[Server]:
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError("MinIO did not start")
             time.sleep(0.1)
-        yield Server(address, process.pid)
+        yield Server(address, process.pid, store)
 
 
 @contextmanager
@@ -107,5 +127,5 @@ def status_of(address: str, path: str) -> int | None:
 @cache
 def load_client() -> Path:
     program = BENCHMARKS / "target/load"
-    run("go", "build", "-o", program, cwd=BENCHMARKS / "load")
+    run("go", "build", "-buildvcs=false", "-o", program, cwd=BENCHMARKS / "load")
     return program

@@ -18,6 +18,7 @@ type figures map[string]float64
 
 var workloads = map[string]func(*bucket, dataset) (figures, error){
 	"rates":         rates,
+	"put":           putNew,
 	"fill":          fill,
 	"list":          list,
 	"read":          read,
@@ -37,7 +38,7 @@ func main() {
 	workload := workloads[flag.Arg(0)]
 	if workload == nil || *address == "" || *name == "" {
 		log.Fatal("usage: load -address HOST:PORT -bucket NAME [-count N] [-size BYTES] [-at-once N] " +
-			"rates|fill|list|read|put-multipart|get-multipart")
+			"rates|put|fill|list|read|put-multipart|get-multipart")
 	}
 	data.seed = *name
 	result, err := workload(newBucket(*address, *name, data.atOnce), data)

@@ -10,8 +10,17 @@ import (
 )
 
 // rates writes new objects, writes the same bodies under other keys, and reads the first lot.
-// Bodies and their MD5s are made before the clock starts, which leaves the cores to the server.
 func rates(b *bucket, data dataset) (figures, error) {
+	return timeSteps(b, data, "put", "again", "get")
+}
+
+// putNew is the first step of rates alone.
+func putNew(b *bucket, data dataset) (figures, error) {
+	return timeSteps(b, data, "put")
+}
+
+// timeSteps makes the bodies and their MD5s before the clock starts, which leaves the cores to the server.
+func timeSteps(b *bucket, data dataset, names ...string) (figures, error) {
 	bodies, etags := make([][]byte, data.count), make([]string, data.count)
 	for item := range bodies {
 		bodies[item] = data.body(item, make([]byte, data.sizeBytes))
@@ -26,7 +35,7 @@ func rates(b *bucket, data dataset) (figures, error) {
 		"get":   func(i int, buffer []byte) error { return b.get(data.key(i), bodies[i], buffer) },
 	}
 	result := figures{}
-	for _, name := range []string{"put", "again", "get"} {
+	for _, name := range names {
 		seconds, err := timed(data, steps[name])
 		if err != nil {
 			return nil, err
