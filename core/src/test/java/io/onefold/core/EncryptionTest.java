@@ -31,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,7 +166,7 @@ class EncryptionTest {
 
     @Test
     void aSealedPieceOpensOnlyUnchangedUnderItsOwnLabelAndSalt() throws IOException {
-        Keyring keys = Keyring.generate();
+        Keyring keys = Keyring.generate(new Random(1));
         Id file = Id.random();
         Bytes salt = keys.newSalt();
         Seal seal = keys.fileSeal(file, salt);

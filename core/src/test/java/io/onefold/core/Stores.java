@@ -34,9 +34,11 @@ public final class Stores {
 
     public static Onefold open(List<Device> devices, Wishes wishes, long memoryBytes, Database.Factory databases)
             throws IOException {
-        return Engine.open(
-                new Settings(devices, wishes, true, memoryBytes, databases, CpuFingerprints::new),
-                secret -> secret.credential);
+        return open(new Settings(devices, wishes, true, memoryBytes, databases, CpuFingerprints::new));
+    }
+
+    public static Onefold open(Settings settings) throws IOException {
+        return Engine.open(settings, secret -> secret.credential);
     }
 
     public static void put(Onefold store, String name, byte[] bytes) throws IOException {

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -85,7 +86,7 @@ class VerifyTest {
 
     @Test
     void itFindsABlockThatWasStoredUnderAWrongAddress() throws IOException {
-        Function<Keyring, FingerprintBackend> faulty = keys -> new CpuFingerprints(Keyring.generate());
+        Function<Keyring, FingerprintBackend> faulty = keys -> new CpuFingerprints(Keyring.generate(new Random(1)));
         Settings settings = new Settings(
                 List.of(new FolderDevice(directory)),
                 new Wishes(true, null, null, null),

@@ -79,10 +79,11 @@ public final class Engine implements Onefold {
 
     /** {@code credentials} looks into a secret, which only the public package can. */
     public static Engine open(Settings settings, Function<Secret, Credential> credentials) throws IOException {
-        PackTools tools = new PackTools(new MemoryPlan(settings.memoryBytes()));
+        PackTools tools = new PackTools(
+                new MemoryPlan(settings.memoryBytes()), settings.workers().get());
         Membership membership = null;
         try {
-            membership = Membership.open(settings.devices(), settings.wishes(), tools.workers());
+            membership = Membership.open(settings.devices(), settings.wishes(), tools.workers(), settings.entropy());
             return new Engine(membership, tools, settings, credentials);
         } catch (IOException | RuntimeException | Error e) {
             tools.close();

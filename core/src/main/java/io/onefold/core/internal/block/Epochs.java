@@ -1,8 +1,9 @@
 package io.onefold.core.internal.block;
 
 import io.onefold.core.Address;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,10 @@ public final class Epochs {
         void keepBase(Address base);
     }
 
-    private final Set<Pins> open = ConcurrentHashMap.newKeySet();
+    /** By serial number, so that the same run visits them in the same order. */
+    private final Map<Long, Pins> open = new ConcurrentHashMap<>();
+
+    private final AtomicLong serials = new AtomicLong();
     private volatile long current;
     private volatile @Nullable Watcher watcher;
 
@@ -31,13 +35,14 @@ public final class Epochs {
     private volatile long sweepClock;
 
     Pins enter() {
-        Pins pins = new Pins(this);
-        open.add(pins);
+        long serial = serials.incrementAndGet();
+        Pins pins = new Pins(this, serial);
+        open.put(serial, pins);
         return pins;
     }
 
-    void leave(Pins pins) {
-        open.remove(pins);
+    void leave(long serial) {
+        open.remove(serial);
     }
 
     long current() {
@@ -59,19 +64,19 @@ public final class Epochs {
      */
     public void begin(Watcher collection) {
         watcher = collection;
-        open.forEach(pins -> pins.showAll(collection));
+        open.values().forEach(pins -> pins.showAll(collection));
         synchronized (this) {
             current++;
         }
     }
 
     public boolean hasOlderSessions() {
-        return open.stream().anyMatch(pins -> pins.holdsEpochBefore(current));
+        return open.values().stream().anyMatch(pins -> pins.holdsEpochBefore(current));
     }
 
     /** Afterwards no session of an earlier epoch can pin a block that it only looked at. */
     public void expireOlderSessions() {
-        open.forEach(pins -> pins.expireBefore(current));
+        open.values().forEach(pins -> pins.expireBefore(current));
     }
 
     /** From here on a pin may come too late, so whoever takes one must look the block up again. */

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenPack {
 
     private static final int ENTRY_MEMORY_BYTES = 256;
+    private static final AtomicLong SERIALS = new AtomicLong();
 
     enum Added {
         YES,
@@ -35,9 +36,8 @@ final class OpenPack {
         PACK_CLOSED
     }
 
-    // It never names a file, so it need not come from the slower, secure source.
-    private final Id id = new Id(
-            ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong());
+    // It never names a file, so it need only differ from the others in this process.
+    private final Id id = new Id(0, SERIALS.incrementAndGet());
     private final boolean metadata;
     private final Packs packs;
     private final PendingBlocks pending;

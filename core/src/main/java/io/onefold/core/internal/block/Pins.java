@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pins {
     private final Epochs epochs;
+    private final long serial;
     private final long sweepClockAtStart;
     private final ReentrantLock lock = new ReentrantLock();
 
@@ -27,8 +28,9 @@ public final class Pins {
     private long epoch;
     private boolean expired;
 
-    Pins(Epochs epochs) {
+    Pins(Epochs epochs, long serial) {
         this.epochs = epochs;
+        this.serial = serial;
         epoch = epochs.current();
         sweepClockAtStart = epochs.sweepClock();
     }
@@ -118,7 +120,7 @@ public final class Pins {
     }
 
     void release() {
-        epochs.leave(this);
+        epochs.leave(serial);
     }
 
     void showAll(Epochs.Watcher watcher) {

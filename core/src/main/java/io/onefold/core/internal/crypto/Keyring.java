@@ -11,6 +11,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.util.random.RandomGenerator;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,10 @@ public final class Keyring {
         featureKey = encrypts() ? derive('S', Bytes.EMPTY) : new byte[0];
     }
 
-    public static Keyring generate() {
-        return new Keyring(randomBytes(KEY_BYTES));
+    public static Keyring generate(RandomGenerator entropy) {
+        byte[] master = new byte[KEY_BYTES];
+        entropy.nextBytes(master);
+        return new Keyring(master);
     }
 
     static byte[] randomBytes(int count) {

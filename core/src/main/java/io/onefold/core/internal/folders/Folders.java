@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,14 +29,16 @@ public final class Folders {
     private final int count;
     private final Erasure erasure;
     private final Workers workers;
+    private final RandomGenerator entropy;
     private volatile List<Folder> up;
     private volatile List<Folder> readable;
     private volatile int failures;
 
-    Folders(int count, Erasure erasure, List<Folder> present, Workers workers) {
+    Folders(int count, Erasure erasure, List<Folder> present, Workers workers, RandomGenerator entropy) {
         this.count = count;
         this.erasure = erasure;
         this.workers = workers;
+        this.entropy = entropy;
         up = present;
         readable = present;
     }
@@ -46,6 +49,11 @@ public final class Folders {
 
     public Erasure erasure() {
         return erasure;
+    }
+
+    /** An id for a new file or folder. */
+    public Id newId() {
+        return Id.random(entropy);
     }
 
     public List<Folder> up() {

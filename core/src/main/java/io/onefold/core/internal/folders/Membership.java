@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +33,13 @@ public final class Membership implements Closeable {
     private final Folders folders;
     private volatile Descriptor descriptor;
 
-    private Membership(List<Device> given, FolderLocks locks, Roster roster, Workers workers) throws IOException {
+    private Membership(List<Device> given, FolderLocks locks, Roster roster, Workers workers, RandomGenerator entropy)
+            throws IOException {
         this.given = given;
         this.locks = locks;
         keys = roster.keys();
         descriptor = roster.descriptor();
-        folders = new Folders(descriptor.members().size(), descriptor.erasure(), roster.present(), workers);
+        folders = new Folders(descriptor.members().size(), descriptor.erasure(), roster.present(), workers, entropy);
         if (folders.isWritable()) {
             if (!roster.current()) {
                 publish(descriptor);
@@ -46,10 +48,11 @@ public final class Membership implements Closeable {
         }
     }
 
-    public static Membership open(List<Device> devices, Wishes wishes, Workers workers) throws IOException {
+    public static Membership open(List<Device> devices, Wishes wishes, Workers workers, RandomGenerator entropy)
+            throws IOException {
         FolderLocks locks = new FolderLocks();
         try {
-            return new Membership(devices, locks, Roster.call(devices, wishes, locks), workers);
+            return new Membership(devices, locks, Roster.call(devices, wishes, locks, entropy), workers, entropy);
         } catch (IOException | RuntimeException e) {
             locks.close();
             throw e;
@@ -180,7 +183,7 @@ public final class Membership implements Closeable {
         if (folders.lost() - joining.size() <= folders.erasure().parity()) {
             for (int slot :
                     vacantSlots(joining.keySet()).stream().limit(spares.size()).toList()) {
-                members.set(slot, Id.random());
+                members.set(slot, folders.newId());
                 joining.put(slot, new Folder(slot, spares.remove()));
             }
         }

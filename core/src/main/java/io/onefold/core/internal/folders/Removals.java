@@ -121,7 +121,7 @@ public final class Removals {
     }
 
     private Id announce(Collection<Id> files) throws IOException {
-        Id notice = Id.random();
+        Id notice = folders.newId();
         ByteSink sink = new ByteSink().bytes(new FileHeader(FileHeader.Type.REMOVALS, store, notice).encode());
         files.forEach(sink::id);
         Bytes contents = sink.checksum().view();

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,7 +36,8 @@ import org.slf4j.LoggerFactory;
 record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean current) {
     private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
 
-    static Roster call(List<Device> devices, Wishes wishes, FolderLocks locks) throws IOException {
+    static Roster call(List<Device> devices, Wishes wishes, FolderLocks locks, RandomGenerator entropy)
+            throws IOException {
         List<Finding> findings = new ArrayList<>();
         for (Device device : devices) {
             Finding unlocked = Finding.in(device);
@@ -50,7 +52,7 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
         }
         return findings.stream().anyMatch(Roster::isMember)
                 ? existing(findings, wishes, locks)
-                : fresh(findings, wishes);
+                : fresh(findings, wishes, entropy);
     }
 
     private static boolean isMember(Finding finding) {
@@ -78,12 +80,13 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
         }
     }
 
-    private static Roster fresh(List<Finding> findings, Wishes wishes) throws IOException {
+    private static Roster fresh(List<Finding> findings, Wishes wishes, RandomGenerator entropy) throws IOException {
         requireRoomForNewStore(findings, wishes);
-        Id store = Id.random();
-        List<Id> members = Stream.generate(Id::random).limit(findings.size()).toList();
+        Id store = Id.random(entropy);
+        List<Id> members =
+                Stream.generate(() -> Id.random(entropy)).limit(findings.size()).toList();
         Credential credential = wishes.credential();
-        Keyring keys = credential == null ? Keyring.NONE : Keyring.generate();
+        Keyring keys = credential == null ? Keyring.NONE : Keyring.generate(entropy);
         Descriptor descriptor = new Descriptor(
                 store,
                 1,

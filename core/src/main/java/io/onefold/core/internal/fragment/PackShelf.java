@@ -77,7 +77,11 @@ public final class PackShelf {
             folders.requireWritable();
 
             Shape shape = new Shape(
-                    Id.random(), metadata, folders.erasure().over(folders.up().size()), cellBytes, 0);
+                    folders.newId(),
+                    metadata,
+                    folders.erasure().over(folders.up().size()),
+                    cellBytes,
+                    0);
             PackDraft draft = new PackDraft(this, folders, store, shape);
             if (draft.isSafe()) {
                 return draft;

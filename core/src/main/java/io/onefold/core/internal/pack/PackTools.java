@@ -13,10 +13,14 @@ public record PackTools(Codec codec, Scanner scanner, Workers workers, BufferPoo
     private static final int FRAME_BUFFER_BYTES = PackStyle.BULK.frameBytes() + (96 << 10);
 
     public PackTools(MemoryPlan memory) {
+        this(memory, new Workers());
+    }
+
+    public PackTools(MemoryPlan memory, Workers workers) {
         this(
                 new Codec(),
                 Scanner.fastest(),
-                new Workers(),
+                workers,
                 new BufferPool(FRAME_BUFFER_BYTES, memory.frameBufferBytes()),
                 memory.packBytes());
     }

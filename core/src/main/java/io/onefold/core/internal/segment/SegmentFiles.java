@@ -47,7 +47,7 @@ public final class SegmentFiles {
 
     SegmentWriter create() throws IOException {
         folders.requireWritable();
-        Id id = Id.random();
+        Id id = folders.newId();
         Bytes salt = keys.newSalt();
         Bytes start = new ByteSink()
                 .bytes(new FileHeader(FileHeader.Type.SEGMENT, store, id).encode())

@@ -4,18 +4,30 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 
 /** A store's threads. Their queues are bounded by the buffers that each piece of work holds. */
 public final class Workers implements Executor, AutoCloseable {
     public static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    // Twice the cores, because look-ups and reads wait for the disk.
-    private final ExecutorService computing = Executors.newFixedThreadPool(
-            2 * CORES, Thread.ofPlatform().daemon().name("onefold-worker-", 0).factory());
+    private final ExecutorService computing;
+    private final ExecutorService syncing;
 
-    // Not virtual threads: a sync holds its carrier for as long as it takes.
-    private final ExecutorService syncing = Executors.newCachedThreadPool(
-            Thread.ofPlatform().daemon().name("onefold-sync-", 0).factory());
+    public Workers() {
+        // Twice the cores, because look-ups and reads wait for the disk.
+        computing = Executors.newFixedThreadPool(
+                2 * CORES,
+                Thread.ofPlatform().daemon().name("onefold-worker-", 0).factory());
+        // Not virtual threads: a sync holds its carrier for as long as it takes.
+        syncing = Executors.newCachedThreadPool(
+                Thread.ofPlatform().daemon().name("onefold-sync-", 0).factory());
+    }
+
+    /** Gives each piece of work a thread of its own, for a simulation to schedule. */
+    public Workers(ThreadFactory threads) {
+        computing = Executors.newThreadPerTaskExecutor(threads);
+        syncing = Executors.newThreadPerTaskExecutor(threads);
+    }
 
     public <T> Task<T> submit(Task.Work<T> work) {
         Task<T> task = new Task<>(work);
