@@ -19,6 +19,23 @@ public record Folder(int slot, Device device) {
         device.sync("");
     }
 
+    /** Makes every deletion of a pack or a segment durable, whoever made it. */
+    void syncDeletions() throws IOException {
+        for (String directory : device.list(PACKS)) {
+            device.sync(PACKS + "/" + directory);
+        }
+        device.sync(SEGMENTS);
+    }
+
+    /** Whether its disk is gone, as opposed to refusing one request. */
+    boolean hasVanished() {
+        try {
+            return device.list("").isEmpty();
+        } catch (IOException e) {
+            return !Device.isOwnFault(e);
+        }
+    }
+
     /** Writes and syncs a small file, in place of any other of that name. Its directory is not synced. */
     void write(String name, Bytes contents) throws IOException {
         device.delete(name);

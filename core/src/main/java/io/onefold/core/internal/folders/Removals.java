@@ -30,6 +30,7 @@ public final class Removals {
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<Id> announced = ConcurrentHashMap.newKeySet();
     private final Set<Id> notices = new HashSet<>();
+    private volatile boolean hasSyncedEarlierRuns;
 
     /** {@code fileNames} gives every name that a pack or a segment with that id could have. */
     public Removals(Folders folders, Id store, Function<Id, List<String>> fileNames) throws IOException {
@@ -72,8 +73,20 @@ public final class Removals {
     }
 
     /** Whether nothing that was removed can come back. */
-    public boolean isSettled() {
-        return announced.isEmpty();
+    public boolean isSettled() throws IOException {
+        // A killed process may have deleted files and not synced that, so that a power cut would bring them back.
+        if (!hasSyncedEarlierRuns) {
+            hasSyncedEarlierRuns = syncDeletions();
+        }
+        return hasSyncedEarlierRuns && announced.isEmpty();
+    }
+
+    /** Returns whether every folder took part. */
+    private boolean syncDeletions() throws IOException {
+        List<Folder> before = folders.up();
+        int failures = folders.failures();
+        folders.onAllAtOnce(before, Folder::syncDeletions);
+        return before.size() == folders.count() && failures == folders.failures();
     }
 
     public void remove(Collection<Id> files) throws IOException {
@@ -104,7 +117,8 @@ public final class Removals {
                     announced.remove(file);
                 }
             }
-            if (folders.lost() == 0 && delete(announced)) {
+            // A file that is not there may have been deleted by an attempt that did not get to sync.
+            if (folders.lost() == 0 && delete(announced) && (announced.isEmpty() || syncDeletions())) {
                 announced.clear();
             } else if (!announced.isEmpty()) {
                 announce(announced);

@@ -100,8 +100,8 @@ public final class PackShelf {
     }
 
     /** Whether the next start is sure to find no pack or segment that this run does not know of. */
-    public boolean isTidy() {
-        return !hasStrays && removals.isSettled() && folders.lost() == 0;
+    public boolean isTidy() throws IOException {
+        return !hasStrays && folders.lost() == 0 && removals.isSettled();
     }
 
     void ensureDirectory(Folder folder, int firstByte) throws IOException {
@@ -242,8 +242,11 @@ public final class PackShelf {
     /** Syncs the packs' names that start with that byte, since a killed process may have renamed one and not synced that. */
     public void syncNames(int firstByte) throws IOException {
         folders.onAllAtOnce(folders.up(), folder -> {
-            ensureDirectory(folder, firstByte);
-            folder.device().sync(PackNames.directory(firstByte));
+            // It creates nothing, since the disk may be full.
+            if (!folder.device().list(PackNames.directory(firstByte)).isEmpty()) {
+                ensureDirectory(folder, firstByte);
+                folder.device().sync(PackNames.directory(firstByte));
+            }
         });
     }
 
