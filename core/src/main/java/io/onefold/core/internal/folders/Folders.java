@@ -1,6 +1,7 @@
 package io.onefold.core.internal.folders;
 
 import io.onefold.core.OnefoldException;
+import io.onefold.core.StoreFullException;
 import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.work.Task;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +35,7 @@ public final class Folders {
     private volatile List<Folder> up;
     private volatile List<Folder> readable;
     private volatile int failures;
+    private volatile @Nullable StoreFullException fullAtStart;
 
     Folders(int count, Erasure erasure, List<Folder> present, Workers workers, RandomGenerator entropy) {
         this.count = count;
@@ -88,7 +91,29 @@ public final class Folders {
 
     /** Two majorities share a folder, so a writer always learns that an earlier one has been there. */
     public boolean isWritable() {
-        return isWritableWith(up.size());
+        return fullAtStart == null && isWritableWith(up.size());
+    }
+
+    /** What a start does before anything else may be written. */
+    public interface Preparation {
+        void run() throws IOException;
+    }
+
+    /** Prepares a store that can write. With no room for that, the store stays open for reading. */
+    public void prepare(Preparation preparation) throws IOException {
+        try {
+            if (isWritable()) {
+                preparation.run();
+            }
+        } catch (StoreFullException e) {
+            fullAtStart = e;
+        }
+    }
+
+    public static StoreFullException readOnlyAfter(StoreFullException fullAtStart) {
+        return new StoreFullException(
+                "the store is read-only, because its disk was full when it was opened: free some space and open it again",
+                fullAtStart);
     }
 
     private boolean isWritableWith(int folders) {
@@ -96,6 +121,10 @@ public final class Folders {
     }
 
     public void requireWritable() throws OnefoldException {
+        StoreFullException full = fullAtStart;
+        if (full != null) {
+            throw readOnlyAfter(full);
+        }
         if (!isWritable()) {
             throw new OnefoldException("the store is read-only, because only " + up.size() + " of its " + count
                     + " folders are there: bring the others back"
@@ -180,9 +209,13 @@ public final class Folders {
         }
     }
 
-    /** Stops writing to a folder, unless the store could then not write at all. Returns whether it is out of use. */
+    /**
+     * Stops writing to a folder, unless the store could then not write at all. One that has vanished goes even so, if the
+     * others have all the data, since reads must not depend on it. Returns whether it is out of use.
+     */
     public synchronized boolean setAside(Folder folder, String cause) {
-        if (up.contains(folder) && isWritableWith(up.size() - 1)) {
+        if (up.contains(folder)
+                && (isWritableWith(up.size() - 1) || (lost() < erasure.parity() && folder.hasVanished()))) {
             LOG.error(
                     "{} has failed ({}). The store goes on without it: mend or replace it, and run a repair.",
                     folder,

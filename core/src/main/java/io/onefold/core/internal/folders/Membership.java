@@ -12,6 +12,7 @@ import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,12 +41,21 @@ public final class Membership implements Closeable {
         keys = roster.keys();
         descriptor = roster.descriptor();
         folders = new Folders(descriptor.members().size(), descriptor.erasure(), roster.present(), workers, entropy);
-        if (folders.isWritable()) {
+        Folders.Preparation inStep = () -> {
             if (!roster.current()) {
                 publish(descriptor);
             }
             folders.onAllAtOnce(folders.up(), Folder::createDirectories);
+        };
+        if (roster.isNew()) {
+            inStep.run();
+        } else {
+            folders.prepare(inStep);
         }
+    }
+
+    public static Membership open(List<Device> devices, Wishes wishes, Workers workers) throws IOException {
+        return open(devices, wishes, workers, new SecureRandom());
     }
 
     public static Membership open(List<Device> devices, Wishes wishes, Workers workers, RandomGenerator entropy)

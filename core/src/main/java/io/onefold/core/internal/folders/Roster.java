@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param current whether every member that is present has this very descriptor
  */
-record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean current) {
+record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean current, boolean isNew) {
     private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
 
     static Roster call(List<Device> devices, Wishes wishes, FolderLocks locks, RandomGenerator entropy)
@@ -99,7 +99,7 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
         List<Folder> folders = IntStream.range(0, members.size())
                 .mapToObj(slot -> new Folder(slot, findings.get(slot).device()))
                 .toList();
-        return new Roster(descriptor, keys, folders, false);
+        return new Roster(descriptor, keys, folders, false, true);
     }
 
     private static Roster existing(List<Finding> findings, Wishes wishes, FolderLocks locks) throws IOException {
@@ -147,7 +147,7 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
                 LOG.warn("A folder is left out: {}", finding.complaint());
             }
         }
-        return new Roster(newest, keys, List.copyOf(present.values()), current);
+        return new Roster(newest, keys, List.copyOf(present.values()), current, false);
     }
 
     private static void requireAsWished(Object actual, @Nullable Object wished, String name) throws OnefoldException {

@@ -12,6 +12,7 @@ import org.slf4j.LoggerFactory;
 /** Runs the index's work on its database. If that turns out damaged, everyone waits while it is rebuilt, and tries again. */
 final class IndexGuard implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(IndexGuard.class);
+    private static final int MAX_REBUILD_ATTEMPTS = 3;
 
     /** Work that may run twice. */
     interface Work<T extends @Nullable Object> {
@@ -91,9 +92,7 @@ final class IndexGuard implements Closeable {
             }
             LOG.warn("Rebuilding the index from the packs: {}", cause.getMessage());
             try {
-                db.close();
-                db = sealed(site.replace());
-                refill.on(db);
+                replace();
             } catch (IOException | RuntimeException | Error e) {
                 unusable = "the index could not be rebuilt (" + e.getMessage() + "): open the store again";
                 throw e;
@@ -103,6 +102,22 @@ final class IndexGuard implements Closeable {
             return true;
         } finally {
             lock.writeLock().unlock();
+        }
+    }
+
+    /** The folder that takes the index may be the next to fail. */
+    private void replace() throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            db.close();
+            db = sealed(site.replace());
+            try {
+                refill.on(db);
+                return;
+            } catch (IOException e) {
+                if (attempt == MAX_REBUILD_ATTEMPTS || !site.canReplaceAfter(e)) {
+                    throw e;
+                }
+            }
         }
     }
 

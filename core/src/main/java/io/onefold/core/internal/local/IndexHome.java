@@ -72,9 +72,7 @@ final class IndexHome implements IndexSite {
     void requireWritable() throws StoreFullException {
         StoreFullException full = fullAtStart;
         if (full != null) {
-            throw new StoreFullException(
-                    "the store is read-only, because its disk was full when it was opened: free some space and open it again",
-                    full);
+            throw Folders.readOnlyAfter(full);
         }
     }
 

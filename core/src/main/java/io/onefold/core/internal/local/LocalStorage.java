@@ -75,9 +75,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
                 folders, membership.store(), id -> List.of(PackNames.published(id), SegmentFiles.name(id)));
         shelf = new PackShelf(folders, membership.store(), removals, tools.workers(), memory.cellBytes());
         files = new PackFiles(shelf, membership.keys(), tools, memory.tableCacheBytes());
-        if (folders.isWritable()) {
-            shelf.recoverIncoming();
-        }
+        folders.prepare(shelf::recoverIncoming);
         home = new IndexHome(membership, databases, memory.indexCacheBytes(), this::catchUp);
         index = LocalIndex.open(home, membership.store(), membership.keys());
         try {
