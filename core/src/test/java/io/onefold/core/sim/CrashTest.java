@@ -1,174 +1,181 @@
 package io.onefold.core.sim;
 
 import static io.onefold.core.Samples.KIB;
-import static io.onefold.core.Samples.MIB;
 import static io.onefold.core.Samples.edited;
+import static io.onefold.core.Samples.join;
 import static io.onefold.core.Samples.random;
 import static io.onefold.core.Samples.text;
-import static io.onefold.core.Stores.assertSame;
-import static io.onefold.core.Stores.get;
-import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.onefold.core.Onefold;
-import io.onefold.core.StoreFullException;
+import io.onefold.core.Stores;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Cuts the power, and fails the disk, at each step of a run of writes. */
+/** Cuts the power, and kills the process, before each write and sync of an operation. */
 class CrashTest {
+    private static final byte[] LARGE = random(1, 40 * KIB);
+    private static final byte[] SMALL = text(2, 6 * KIB);
 
-    /** Null bytes delete. */
-    private record Write(String name, ByteBuffer bytes) {
-        Write(String name, byte[] bytes) {
-            this(name, ByteBuffer.wrap(bytes));
+    private final Model model = new Model();
+    private World world;
+    private Machine machine;
+
+    static List<Layout> layouts() {
+        return List.of(Layout.of(1, 0, 1, false), Layout.of(2, 1, 3, true));
+    }
+
+    private void on(Layout layout, Scheduler.Work story) {
+        world = World.of(1, random -> layout);
+        machine = new Machine(layout.folders());
+        world.run(story);
+    }
+
+    private void put(Onefold store, String name, byte[] bytes) throws IOException {
+        model.write(name, new Model.Version(bytes), () -> Stores.put(store, name, bytes));
+    }
+
+    private void delete(Onefold store, String name) throws IOException {
+        model.write(name, new Model.Version(null), () -> store.delete(name));
+    }
+
+    /** Each crash must leave what the model allows, also without the index, and a repair must then make all well. */
+    private void crashThroughout(int leastSteps, Scheduler.Work operation) throws IOException {
+        world.scheduler().awaitIdle();
+        Map<String, Life.Image> images = new LinkedHashMap<>();
+        Consumer<Object> crash = when -> {
+            images.put(
+                    images.size() + ", a power cut before " + when,
+                    new Life.Image(machine.afterPowerCut(world.random()), model.afterCrash()));
+            images.put(
+                    images.size() + ", a kill before " + when,
+                    new Life.Image(machine.afterKill(world.random()), model.afterCrash()));
+        };
+        machine.beforeEachChange(crash::accept);
+        operation.run();
+        crash.accept("what comes next");
+        machine.beforeEachStep(Step.Hook.NONE);
+
+        assertThat(images).hasSizeGreaterThan(2 * leastSteps);
+        Audit audit = new Audit(world);
+        for (Map.Entry<String, Life.Image> image : images.entrySet()) {
+            Machine crashed = image.getValue().machine();
+            try (Onefold store = world.open(crashed)) {
+                Model found = Audit.requireRecovered(store, image.getValue().model());
+                audit.needsNoIndex(crashed.afterPowerCut(world.random()), found);
+                audit.requireFullProtection(store);
+            } catch (IOException | AssertionError e) {
+                throw new AssertionError("crash " + image.getKey() + ": " + e, e);
+            }
         }
     }
 
-    /** Small commits that fill and seal a segment, a pack, a near copy, an overwrite and a deletion. */
-    private static final List<Write> WRITES = List.of(
-            new Write("a", text(1, 300)),
-            new Write("b", random(2, 600 * KIB)),
-            new Write("c", text(3, 1500 * KIB)),
-            new Write("a", edited(text(3, 1500 * KIB), 4, 30_000)),
-            new Write("d", random(5, 600 * KIB)),
-            new Write("b", (ByteBuffer) null),
-            new Write("e", random(2, 600 * KIB)));
-
-    private static void apply(Onefold store, Write write) throws IOException {
-        if (write.bytes() == null) {
-            store.delete(write.name());
-        } else {
-            put(store, write.name(), write.bytes().array());
-        }
+    @ParameterizedTest
+    @MethodSource("layouts")
+    void theCreationOfAStore(Layout layout) {
+        on(layout, () -> crashThroughout(5, () -> world.open(machine).close()));
     }
 
-    private static Map<String, ByteBuffer> stateAfter(List<Write> writes) {
-        Map<String, ByteBuffer> state = new HashMap<>();
-        writes.forEach(write -> state.compute(write.name(), (name, old) -> write.bytes()));
-        return state;
-    }
-
-    private static Map<String, ByteBuffer> stateOf(Onefold store) throws IOException {
-        Map<String, ByteBuffer> state = new HashMap<>();
-        for (String name : store.list("", "", 100)) {
-            state.put(name, ByteBuffer.wrap(get(store, name)));
-        }
-        return state;
-    }
-
-    @Test
-    void aPowerCutLosesNoAcknowledgedWriteAndTearsNone() throws IOException {
-        Machine machine = new Machine(1);
-        Random random = new Random(1);
-        AtomicInteger acknowledged = new AtomicInteger();
-        Map<Machine, Integer> images = new ConcurrentHashMap<>();
-        machine.beforeEachChange(step -> {
-            synchronized (machine) {
-                int before = acknowledged.get();
-                images.put(machine.afterPowerCut(random), before);
+    @ParameterizedTest
+    @MethodSource("layouts")
+    void commits(Layout layout) {
+        on(layout, () -> {
+            try (Onefold store = world.open(machine)) {
+                crashThroughout(15, () -> {
+                    put(store, "a", text(3, 300));
+                    put(store, "b", LARGE);
+                    put(store, "a", edited(LARGE, 4, 3000));
+                    delete(store, "b");
+                });
             }
         });
-        try (Onefold store = machine.open()) {
-            for (Write write : WRITES) {
-                apply(store, write);
-                acknowledged.incrementAndGet();
-            }
-        }
-        assertThat(images).hasSizeGreaterThan(60);
-        for (Map.Entry<Machine, Integer> image : images.entrySet()) {
-            int done = image.getValue();
-            try (Onefold store = image.getKey().open()) {
-                assertThat(stateOf(store))
-                        .isIn(
-                                stateAfter(WRITES.subList(0, done)),
-                                stateAfter(WRITES.subList(0, Math.min(done + 1, WRITES.size()))));
-            }
-        }
     }
 
-    @ParameterizedTest(name = "{0} in a row")
-    @ValueSource(ints = {1, 3})
-    void aFailingDiskFailsOnlyTheWritesThatMeetIt(int failuresInARow) throws IOException {
-        int failedWrites = 0;
-        for (int firstFailure = 0; ; firstFailure += failuresInARow) {
-            Machine machine = new Machine(1);
-            AtomicInteger untilFailure = new AtomicInteger(firstFailure);
-            List<Write> acknowledged = new ArrayList<>();
-            try (Onefold store = machine.open()) {
-                machine.beforeEachChange(step -> {
-                    int left = step.kind() == Step.Kind.INDEX_WRITE ? 1 : untilFailure.getAndDecrement();
-                    if (left <= 0 && left > -failuresInARow) {
-                        throw new StoreFullException("full at " + step);
-                    }
+    @ParameterizedTest
+    @MethodSource("layouts")
+    void aSeal(Layout layout) {
+        on(layout, () -> {
+            Onefold store = world.open(machine);
+            put(store, "a", SMALL);
+            put(store, "b", text(3, 100));
+            crashThroughout(10, store::close);
+            assertThat(machine.devices())
+                    .allMatch(device -> device.files("segments").isEmpty());
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("layouts")
+    void aCompaction(Layout layout) {
+        on(layout, () -> {
+            try (Onefold store = world.open(machine)) {
+                put(store, "a", LARGE);
+                put(
+                        store,
+                        "b",
+                        join(
+                                Arrays.copyOf(LARGE, 8 * KIB),
+                                edited(Arrays.copyOfRange(LARGE, 8 * KIB, 16 * KIB), 4, 3000)));
+                put(store, "c", SMALL);
+            }
+            try (Onefold store = world.open(machine)) {
+                delete(store, "a");
+            }
+            try (Onefold store = world.open(machine)) {
+                assertThat(store.stats().deltaSavedBytes()).isPositive();
+                crashThroughout(30, () -> {
+                    assertThat(store.maintenance().collect(Duration.ZERO).freedBytes())
+                            .isGreaterThan(20 * KIB);
+                    // This one drops the tombstone.
+                    store.maintenance().collect(Duration.ZERO);
                 });
-                for (Write write : WRITES) {
-                    try {
-                        apply(store, write);
-                        acknowledged.add(write);
-                    } catch (StoreFullException e) {
-                        failedWrites++;
-                    }
-                }
-                assertThat(acknowledged).hasSizeGreaterThanOrEqualTo(WRITES.size() - failuresInARow);
-                assertThat(stateOf(store)).as("failure %d", firstFailure).isEqualTo(stateAfter(acknowledged));
-                if (acknowledged.size() < WRITES.size()) {
-                    untilFailure.set(-failuresInARow);
-                    acknowledged.add(new Write("afterwards", text(3, 1500 * KIB)));
-                    apply(store, acknowledged.getLast());
-                }
+                assertThat(store.stats().deltaSavedBytes()).isZero();
             }
-            try (Onefold store = machine.afterPowerCut(new Random(firstFailure)).open()) {
-                assertThat(stateOf(store)).as("failure %d", firstFailure).isEqualTo(stateAfter(acknowledged));
-            }
-            if (untilFailure.get() > 0) {
-                break;
-            }
-        }
-        assertThat(failedWrites).isGreaterThan(15);
+        });
     }
 
     @Test
-    void aNearlyFullDiskRefusesDataButStillDeletes() throws IOException {
-        Machine machine = new Machine(1);
-        try (Onefold store = machine.open()) {
-            put(store, "old", random(1, 2 * MIB));
-            machine.device(0).leaveFree(10 * MIB);
-            assertThatThrownBy(() -> put(store, "old", random(2, 2 * MIB))).isInstanceOf(StoreFullException.class);
-            assertThatThrownBy(() -> put(store, "old", random(2, 2 * KIB))).isInstanceOf(StoreFullException.class);
-            assertSame(get(store, "old"), random(1, 2 * MIB));
-            assertThat(store.delete("old")).isTrue();
-        }
+    void aRepairOntoABlankFolder() {
+        on(Layout.of(2, 1, 3, false), () -> {
+            try (Onefold store = world.open(machine)) {
+                put(store, "a", LARGE);
+            }
+            machine.device(0).replaceWithBlank();
+            try (Onefold store = world.open(machine)) {
+                put(store, "b", SMALL);
+                crashThroughout(
+                        50,
+                        () -> assertThat(store.maintenance().repair().repairedCount())
+                                .isPositive());
+            }
+        });
     }
 
     @Test
-    void aSegmentThatCannotBeSealedIsStillRead() throws IOException {
-        Machine machine = new Machine(1);
-        Machine cut;
-        try (Onefold store = machine.open()) {
-            put(store, "name", text(1, 5000));
-            cut = machine.afterPowerCut(new Random(0));
-        }
-        cut.device(0).leaveFree(0);
-        try (Onefold store = cut.open()) {
-            assertSame(get(store, "name"), text(1, 5000));
-        }
-        assertThat(cut.device(0).files("segments")).hasSize(1);
-        cut.device(0).makeRoom();
-        try (Onefold store = cut.open()) {
-            assertSame(get(store, "name"), text(1, 5000));
-        }
-        assertThat(cut.device(0).files("segments")).isEmpty();
+    void aRepairOfOneFolderThatHadLostItsPacks() {
+        on(Layout.of(1, 0, 1, false), () -> {
+            try (Onefold store = world.open(machine)) {
+                put(store, "a", LARGE);
+            }
+            for (Map.Entry<String, Integer> pack : machine.device(0).files("packs")) {
+                machine.device(0).delete(pack.getKey());
+                machine.device(0).sync(Disk.parentOf(pack.getKey()));
+            }
+            try (Onefold store = world.open(machine)) {
+                put(store, "a", LARGE);
+                crashThroughout(
+                        15,
+                        () -> assertThat(store.maintenance().repair().repairedCount())
+                                .isPositive());
+            }
+        });
     }
 }

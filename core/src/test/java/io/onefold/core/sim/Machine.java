@@ -86,6 +86,16 @@ public final class Machine {
         halted = true;
     }
 
+    boolean isHalted() {
+        return halted;
+    }
+
+    void after(Step step) {
+        if (!halted) {
+            hook.after(step);
+        }
+    }
+
     void before(Step step) throws IOException {
         if (!halted) {
             hook.before(step);

@@ -155,8 +155,16 @@ public final class MemoryDatabase implements Database {
         return 0;
     }
 
+    /** Like a real one, it writes out what it can. */
     @Override
     public void close() {
+        try {
+            if (!closed) {
+                flush();
+            }
+        } catch (IOException expected) {
+            // The last batches stay unflushed.
+        }
         closed = true;
     }
 }

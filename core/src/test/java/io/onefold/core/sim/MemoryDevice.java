@@ -11,6 +11,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
@@ -71,6 +72,18 @@ public final class MemoryDevice implements Device {
         }
     }
 
+    /** Copies the folder as it would be after a power cut. The result puts that copy in the place of a folder. */
+    public Consumer<MemoryDevice> backUp(RandomGenerator random) {
+        synchronized (machine) {
+            Disk copy = disk.afterPowerCut(random);
+            return target -> {
+                synchronized (target.machine) {
+                    target.disk = copy;
+                }
+            };
+        }
+    }
+
     public void deleteIndex() {
         synchronized (machine) {
             disk.index = new MemoryDatabase.Table();
@@ -106,8 +119,11 @@ public final class MemoryDevice implements Device {
     }
 
     <T> T step(Step.Kind kind, String name, Action<T> action) throws IOException {
-        machine.before(new Step(kind, this, name));
-        return atOnce(name, action);
+        Step step = new Step(kind, this, name);
+        machine.before(step);
+        T result = atOnce(name, action);
+        machine.after(step);
+        return result;
     }
 
     <T> T atOnce(String name, Action<T> action) throws IOException {
@@ -248,6 +264,17 @@ public final class MemoryDevice implements Device {
     @Override
     public String describe(String name) {
         return name.isEmpty() ? path : path + "/" + name;
+    }
+
+    /** The engine keeps folders in hash tables, and a seed must visit them in the same order each time. */
+    @Override
+    public int hashCode() {
+        return path.hashCode();
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof MemoryDevice that && machine == that.machine && path.equals(that.path);
     }
 
     @Override

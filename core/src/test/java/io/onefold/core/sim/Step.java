@@ -24,6 +24,9 @@ public record Step(Kind kind, MemoryDevice device, String name) {
         Hook NONE = step -> {};
 
         void before(Step step) throws IOException;
+
+        /** Runs when a read or a change of names or of the index is done, and before the engine learns of it. */
+        default void after(Step step) {}
     }
 
     public boolean isChange() {

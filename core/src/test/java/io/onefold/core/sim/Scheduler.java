@@ -1,0 +1,181 @@
+package io.onefold.core.sim;
+
+import io.onefold.core.internal.work.Workers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/**
+ * Runs threads one at a time, in an order that a seed decides. They are virtual threads on the caller's own, so the
+ * engine's real locks and futures hand over to the scheduler, and a deadlock is seen at once. Time is counted in
+ * {@linkplain #tick ticks}.
+ */
+final class Scheduler {
+    private static final int MAX_TICKS = 20_000_000;
+    private static final int MAX_NAP_TICKS = 4000;
+
+    /** The JDK hands a contended monitor over on a thread of its own. */
+    private static final int DEADLOCK_SECONDS = 10;
+
+    interface Work {
+        void run() throws IOException;
+    }
+
+    private record Ready(Runnable thread, long wakesAt) {}
+
+    private final RandomGenerator random;
+    private final int ticksPerSwitch;
+    private final int ticksPerNap;
+    private final ThreadFactory threads;
+    private final ExecutorService own;
+    private final BlockingQueue<Runnable> woken = new LinkedBlockingQueue<>();
+    private final List<Ready> ready = new ArrayList<>();
+    private final Set<Thread> started = new LinkedHashSet<>();
+    private long now;
+    private long napTicks;
+    private Throwable failure;
+
+    Scheduler(RandomGenerator random) {
+        this.random = random;
+        ticksPerSwitch = 2 << random.nextInt(6);
+        ticksPerNap = 30 << random.nextInt(5);
+        ThreadFactory virtual = builderOn(woken::add)
+                .uncaughtExceptionHandler((thread, thrown) -> failure = failure == null ? thrown : failure)
+                .factory();
+        threads = work -> virtual.newThread(() -> {
+            started.add(Thread.currentThread());
+            work.run();
+            started.remove(Thread.currentThread());
+        });
+        own = Executors.newThreadPerTaskExecutor(threads);
+    }
+
+    private static Thread.Builder.OfVirtual builderOn(Executor scheduler) {
+        try {
+            var constructor = Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder")
+                    .getDeclaredConstructor(Executor.class);
+            constructor.setAccessible(true);
+            return (Thread.Builder.OfVirtual) constructor.newInstance(scheduler);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this Java has no virtual threads with a scheduler of their own", e);
+        }
+    }
+
+    Workers newWorkers() {
+        return new Workers(threads);
+    }
+
+    /** Runs {@code main} to its end, and throws the first failure of any thread. */
+    void run(Work main) {
+        CompletableFuture<Boolean> done = start("main", main);
+        while (failure == null && !done.isDone()) {
+            Ready next = pick();
+            now = Math.max(now, next.wakesAt());
+            next.thread().run();
+            if (napTicks > 0) {
+                // A thread that yields is the last to be woken.
+                List<Runnable> all = new ArrayList<>();
+                woken.drainTo(all);
+                ready.add(new Ready(all.removeLast(), now + napTicks));
+                woken.addAll(all);
+                napTicks = 0;
+            }
+        }
+        if (failure != null) {
+            throw new AssertionError(failure.toString(), failure);
+        }
+    }
+
+    private Ready pick() {
+        for (Runnable thread = ready.isEmpty() ? awaitWoken() : woken.poll(); thread != null; thread = woken.poll()) {
+            ready.add(new Ready(thread, now));
+        }
+        long due = Math.max(now, ready.stream().mapToLong(Ready::wakesAt).min().orElseThrow());
+        while (true) {
+            int index = random.nextInt(ready.size());
+            if (ready.get(index).wakesAt() <= due) {
+                return ready.remove(index);
+            }
+        }
+    }
+
+    private Runnable awaitWoken() {
+        try {
+            Runnable thread = woken.poll(DEADLOCK_SECONDS, TimeUnit.SECONDS);
+            if (thread == null) {
+                throw new AssertionError("every thread waits for another:\n" + stacks());
+            }
+            return thread;
+        } catch (InterruptedException e) {
+            throw new AssertionError("interrupted at:\n" + stacks(), e);
+        }
+    }
+
+    private String stacks() {
+        return started.stream()
+                .map(thread -> Arrays.stream(thread.getStackTrace())
+                        .filter(frame -> frame.getClassName().startsWith("io.onefold"))
+                        .map(frame -> "\n  in " + frame)
+                        .collect(Collectors.joining("", thread.getName(), "\n")))
+                .collect(Collectors.joining());
+    }
+
+    CompletableFuture<Boolean> start(String name, Work work) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        own.execute(() -> {
+            Thread.currentThread().setName(name);
+            try {
+                work.run();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            done.complete(true);
+        });
+        return done;
+    }
+
+    /** A point at which another thread may take over, for a moment or for long. */
+    void tick() {
+        if (++now % MAX_TICKS == 0) {
+            throw new AssertionError("the run does not end");
+        }
+        if (random.nextInt(ticksPerNap) == 0) {
+            nap();
+        } else if (random.nextInt(ticksPerSwitch) == 0) {
+            Thread.yield();
+        }
+    }
+
+    /** Lets the others run for a while, which may be a whole collection. */
+    void nap() {
+        nap(Chance.upTo(random, MAX_NAP_TICKS));
+    }
+
+    /** Lets the others run until they have ended or wait. */
+    void awaitIdle() {
+        while (!ready.isEmpty() || !woken.isEmpty()) {
+            nap(MAX_NAP_TICKS);
+        }
+    }
+
+    private void nap(long ticks) {
+        napTicks = ticks;
+        Thread.yield();
+        // Before Java 24 a thread that holds a monitor does not yield.
+        napTicks = 0;
+    }
+}
