@@ -3,7 +3,7 @@ package io.onefold.core.internal.erasure;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import java.util.Set;
+import io.onefold.core.internal.scan.Vectors;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -22,13 +22,7 @@ final class VectorKernel implements Kernel {
     private final ScalarKernel scalar = new ScalarKernel();
 
     static Kernel ifAccelerated() {
-        return WIDTH >= NIBBLES && !isX86WithoutAvx() ? new VectorKernel() : new ScalarKernel();
-    }
-
-    /** There the JVM may emulate {@code selectFrom}, far slower than the scalar kernel: 21 always, and 25 with only SSE2. */
-    private static boolean isX86WithoutAvx() {
-        return Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"))
-                && VectorSpecies.ofLargestShape(float.class).vectorBitSize() < 256;
+        return WIDTH >= NIBBLES && Vectors.areFast() ? new VectorKernel() : new ScalarKernel();
     }
 
     /** One vector's width for each factor. */

@@ -2,16 +2,13 @@ package io.onefold.core.internal.fragment;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.folders.Folder;
 import io.onefold.core.internal.folders.Folders;
 import io.onefold.core.internal.folders.Removals;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.work.Workers;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -250,40 +247,7 @@ public final class PackShelf {
         });
     }
 
-    /** Clears up after a crash: a pack of which a fragment was renamed gets its others, and the rest is dropped. */
     public void recoverIncoming() throws IOException {
-        Set<Id> unfinished = new HashSet<>();
-        folders.onEach(folders.up(), folder -> {
-            for (String name : folder.device().list(Folder.INCOMING)) {
-                Id pack = Id.inFileName(name, PackNames.SUFFIX);
-                if (pack == null) {
-                    folder.device().delete(Folder.INCOMING + "/" + name);
-                } else {
-                    unfinished.add(pack);
-                }
-            }
-        });
-        for (Id pack : unfinished) {
-            if (Survey.of(folders, store, pack).foundNothing()) {
-                // A lost folder may have the one fragment that was renamed.
-                if (folders.lost() > 0) {
-                    removals.remove(List.of(pack));
-                }
-            } else {
-                folders.onEach(folders.up(), folder -> promote(folder, pack));
-            }
-            folders.onEach(folders.up(), folder -> folder.device().delete(PackNames.incoming(pack)));
-        }
-    }
-
-    private void promote(Folder folder, Id pack) throws IOException {
-        try {
-            Shape.read(folder.device(), PackNames.incoming(pack), store, pack);
-        } catch (NoSuchFileException | CorruptDataException unfinished) {
-            return;
-        }
-        ensureDirectory(folder, pack.firstByte());
-        folder.device().rename(PackNames.incoming(pack), PackNames.published(pack));
-        folder.device().sync(PackNames.directory(pack.firstByte()));
+        new IncomingRecovery(this, folders, store, removals).run();
     }
 }

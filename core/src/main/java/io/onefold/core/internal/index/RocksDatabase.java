@@ -86,7 +86,8 @@ public final class RocksDatabase implements Database {
 
     private RocksDatabase(Path directory, long cacheBytes, boolean readOnly) throws IOException {
         this.directory = directory;
-        cache = new LRUCache(cacheBytes);
+        // Half is kept for filters and indexes, or the random look-ups of a collection would push them out.
+        cache = new LRUCache(cacheBytes, -1, false, 0.5);
         // Partitioned filters in the cache keep memory independent of the number of keys.
         BlockBasedTableConfig tables = new BlockBasedTableConfig()
                 .setBlockCache(cache)

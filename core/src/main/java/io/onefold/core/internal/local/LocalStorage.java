@@ -6,7 +6,6 @@ import io.onefold.core.OnefoldException;
 import io.onefold.core.RootChange;
 import io.onefold.core.StoreFullException;
 import io.onefold.core.StoreStats;
-import io.onefold.core.internal.folders.Folder;
 import io.onefold.core.internal.folders.Folders;
 import io.onefold.core.internal.folders.Membership;
 import io.onefold.core.internal.folders.Removals;
@@ -42,10 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The index, packs and roots of a store on one machine. */
 public final class LocalStorage implements Storage, Packs, Roots {
-    private static final long BASE_RESERVE_BYTES = 64 << 20;
-
-    /** For the index to merge its files, and for a collection's marks. */
-    private static final long RESERVE_BYTES_PER_BLOCK = 20;
 
     private final Folders folders;
     private final Removals removals;
@@ -55,7 +50,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
     private final LocalIndex index;
     private final Sealer sealer;
     private final SegmentLog log;
-    private final long maxReserveBytes;
+    private final Reserve reserve;
     private final boolean openedWritable;
     private final Map<Id, UnreadablePack> unreadable = new ConcurrentHashMap<>();
 
@@ -66,11 +61,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
             throws IOException {
         folders = membership.folders();
         openedWritable = folders.isWritable();
-        maxReserveBytes = folders.up().stream()
-                        .mapToLong(folder -> folder.device().capacityBytes())
-                        .min()
-                        .orElse(0)
-                / 8;
+
         removals = new Removals(
                 folders, membership.store(), id -> List.of(PackNames.published(id), SegmentFiles.name(id)));
         shelf = new PackShelf(folders, membership.store(), removals, tools.workers(), memory.cellBytes());
@@ -78,6 +69,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
         folders.prepare(shelf::recoverIncoming);
         home = new IndexHome(membership, databases, memory.indexCacheBytes(), this::catchUp);
         index = LocalIndex.open(home, membership.store(), membership.keys());
+        reserve = new Reserve(folders, index);
         try {
             catchUp(index);
             unreadableAtStart = Set.copyOf(unreadable.keySet());
@@ -221,21 +213,13 @@ public final class LocalStorage implements Storage, Packs, Roots {
         }
     }
 
-    /** Data stops short of a full disk, so that the index can be written, objects deleted and their room collected. */
     @Override
     public void requireRoomForData() throws StoreFullException {
-        long reserveBytes = reserveBytes();
-        for (Folder folder : folders.up()) {
-            // A folder that has vanished has no capacity either, and is set aside by the next write to it.
-            if (folder.device().freeBytes() < reserveBytes && folder.device().capacityBytes() > 0) {
-                throw new StoreFullException("the disk of " + folder + " is full, but for the " + (reserveBytes >> 20)
-                        + " MiB that the store needs to keep working: free some space, or delete and collect");
-            }
-        }
+        reserve.requireUntouched();
     }
 
     public long reserveBytes() {
-        return Math.min(maxReserveBytes, BASE_RESERVE_BYTES + RESERVE_BYTES_PER_BLOCK * index.packedBlocks());
+        return reserve.bytes();
     }
 
     @Override

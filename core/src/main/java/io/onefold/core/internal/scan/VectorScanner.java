@@ -18,7 +18,7 @@ public final class VectorScanner implements Scanner {
     private final ScalarScanner scalar = new ScalarScanner();
 
     static Scanner ifAccelerated() {
-        return BYTES.vectorBitSize() >= 128 ? new VectorScanner() : new ScalarScanner();
+        return Vectors.areFast() ? new VectorScanner() : new ScalarScanner();
     }
 
     @Override
