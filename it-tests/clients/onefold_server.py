@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,9 +67,9 @@ def assert_same_files(original: Path, restored: Path) -> None:
 
 
 @contextmanager
-def serving(store: Path, java_home: str | None = None) -> Iterator[Server]:
+def serving(store: Path, java_home: str | None = None, options: Sequence[str] = ()) -> Iterator[Server]:
     """Serves for the length of the block, in a small heap. SIGTERM must then stop the server cleanly."""
-    command: list[str | Path] = [LAUNCHER, "serve", "--data", store]
+    command: list[str | Path] = [LAUNCHER, "serve", "--data", store, *options]
     command += ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]
     env = os.environ | {"ONEFOLD_ACCESS_KEY": ACCESS_KEY, "ONEFOLD_SECRET_KEY": SECRET_KEY}
     env["JAVA_OPTS"] = "-Xmx256m -XX:+ExitOnOutOfMemoryError"

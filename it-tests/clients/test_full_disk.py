@@ -1,9 +1,11 @@
 """A real file system that runs out of room."""
 
 import errno
+import json
 import random
 import re
 import subprocess
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from typing import Any
 import pytest
 from botocore.exceptions import ClientError
 
-from onefold_server import LAUNCHER, run, serving
+from onefold_server import LAUNCHER, PATIENCE_SECONDS, run, serving
 
 MIB = 1 << 20
 EARLIER = random.Random(1).randbytes(3 * MIB)
@@ -88,3 +90,57 @@ def test_the_put_command_names_the_cause_and_keeps_the_earlier_object(disk: Path
     ballast.unlink()
     onefold("put", "-", "full/key", given=later).check_returncode()
     assert onefold("get", "full/key", "-").stdout == later
+
+
+def body(number: int) -> bytes:
+    return random.Random(number).randbytes(8 * MIB)
+
+
+def put_unless_full(s3: Any, number: int) -> bool:
+    try:
+        s3.put_object(Bucket="full", Key=str(number), Body=body(number))
+    except ClientError as refusal:
+        assert refusal.response["ResponseMetadata"]["HTTPStatusCode"] == 507
+        return False
+    return True
+
+
+def fill_with_objects(s3: Any) -> int:
+    s3.create_bucket(Bucket="full")
+    count = next(number for number in range(64) if not put_unless_full(s3, number))
+    assert count > 16
+    return count
+
+
+@pytest.mark.parametrize("through_server", [True, False], ids=["through-the-server", "offline"])
+def test_deleting_and_gc_free_a_disk_that_the_store_has_filled(disk: Path, through_server: bool) -> None:
+    def delete_and_collect() -> None:
+        for number in range(1, 9):
+            run(LAUNCHER, "rm", f"full/{number}", "--data", disk / "store")
+        assert json.loads(run(LAUNCHER, "gc", "--json", "--data", disk / "store"))["freedBytes"] > 60 * MIB
+
+    with serving(disk / "store", options=["--gc-interval", "off"]) as server:
+        count = fill_with_objects(server.boto3())
+        if through_server:
+            delete_and_collect()
+            assert put_unless_full(server.boto3(), count)
+    if not through_server:
+        delete_and_collect()
+
+    with serving(disk / "store") as server:
+        s3 = server.boto3()
+        assert put_unless_full(s3, count + 1)
+        assert all(content(s3, str(number)) == body(number) for number in [0, *range(9, count), count + 1])
+    run(LAUNCHER, "verify", "--data", disk / "store")
+
+
+def test_a_full_server_collects_by_itself_after_a_delete(disk: Path) -> None:
+    with serving(disk / "store") as server:
+        s3 = server.boto3()
+        count = fill_with_objects(s3)
+        s3.delete_objects(Bucket="full", Delete={"Objects": [{"Key": str(number)} for number in range(8)]})
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not put_unless_full(s3, count):
+            assert time.monotonic() < deadline, "the disk is still full"
+            time.sleep(0.5)
+        assert content(s3, str(count)) == body(count)

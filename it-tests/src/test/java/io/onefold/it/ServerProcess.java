@@ -78,6 +78,10 @@ final class ServerProcess implements AutoCloseable {
         return endpoint;
     }
 
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     long pid() {
         return process.pid();
     }

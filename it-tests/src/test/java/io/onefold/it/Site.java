@@ -7,8 +7,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A folder in which Onefold's commands run, on the store that they use by default. */
-record Site(Path folder) {
+/** A folder in which Onefold's commands run, with the options that name their store. */
+record Site(Path folder, List<String> storeOptions) {
     static final String ACCESS_KEY = "integration";
     static final String SECRET_KEY = "integration-secret";
 
@@ -19,12 +19,23 @@ record Site(Path folder) {
             System.getProperty("java.class.path"),
             "io.onefold.server.internal.cli.Main");
 
+    /** With the store that the commands use by default. */
+    Site(Path folder) {
+        this(folder, List.of());
+    }
+
+    /** With a store in the folders a, b and c, of which any one may be lost. */
+    static Site coded(Path folder) {
+        return new Site(folder, List.of("--erasure=2+1", "--data=a", "--data=b", "--data=c"));
+    }
+
     Path store() {
         return folder.resolve("onefold-data");
     }
 
     ProcessBuilder command(String... arguments) {
         ProcessBuilder command = Jdk.java(folder, MAIN, arguments);
+        command.command().addAll(storeOptions);
         command.environment().put("ONEFOLD_ACCESS_KEY", ACCESS_KEY);
         command.environment().put("ONEFOLD_SECRET_KEY", SECRET_KEY);
         return command;
@@ -42,8 +53,17 @@ record Site(Path folder) {
         return ServerProcess.start(serveCommand());
     }
 
+    /** The first folder that the options name. */
+    Path firstFolder() {
+        return storeOptions.isEmpty() ? store() : folder.resolve("a");
+    }
+
     void deleteIndex() throws IOException {
-        try (Stream<Path> files = Files.walk(store().resolve("index"))) {
+        delete(firstFolder().resolve("index"));
+    }
+
+    static void delete(Path tree) throws IOException {
+        try (Stream<Path> files = Files.walk(tree)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
