@@ -1,5 +1,7 @@
 package io.onefold.core.sim;
 
+import java.util.concurrent.CompletableFuture;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.Address;
@@ -43,14 +45,15 @@ final class Client {
 
     void step() {
         String name = model.hold(random);
-        switch (random.nextInt(14)) {
-            case 0, 1, 2, 3 -> life.writing("put", name, () -> put(name));
+        switch (random.nextInt(17)) {
+            case 0, 1, 2, 3 -> life.writing("put", name, () -> put(name, contents.next()));
             case 4, 5 -> life.writing("delete", name, () -> delete(name));
             case 6, 7 -> life.writing("slow put", name, () -> putSlowly(name));
             case 8, 9 -> life.writing("copy", name, () -> copy(name));
             case 10 -> life.writing("abandon", name, this::abandon);
             case 11 -> life.reading("read and delete", name, () -> readWhileDeleting(name));
-            default -> {
+            case 12, 13, 14 -> life.writing("revive", name, () -> revive(name));
+default -> {
                 String any = Chance.among(random, Model.NAMES);
                 life.reading("read", any, () -> read(any));
             }
@@ -58,14 +61,14 @@ final class Client {
         model.release(name);
     }
 
-    /** Lets others run, and sometimes makes sure that a whole collection passes. */
-    private void dawdle() {
-        if (world.oneIn(4)) {
-            life.collect(store);
-        } else {
-            world.scheduler().nap();
-        }
+    /** Lets a whole collection pass, or races one, or just lets others run. */
+private void dawdle() {
+    switch (random.nextInt(4)) {
+        case 0 -> life.collect(store);
+        case 1 -> life.raceACollection(store);
+        default -> world.scheduler().nap();
     }
+}
 
     private void write(String name, Model.Version version, Scheduler.Work commit) throws IOException {
         world.journal().note(name + " is to hold " + Model.describe(version.bytes));
@@ -79,8 +82,19 @@ final class Client {
         return version;
     }
 
-    private void put(String name) throws IOException {
-        byte[] bytes = contents.next();
+    /** Comes to need garbage just as a collection goes for it. */
+private void revive(String name) throws IOException {
+    byte[] old = model.current(name).bytes;
+    if (old == null || old.length > Contents.STREAM_BUFFER_BYTES) {
+        old = contents.next();
+        put(name, old);
+    }
+    delete(name);
+    life.raceACollection(store);
+put(name, contents.like(old));
+}
+
+private void put(String name, byte[] bytes) throws IOException {
         write(name, version(bytes), () -> Stores.put(store, name, bytes));
     }
 
@@ -102,17 +116,11 @@ final class Client {
             dawdle();
             session.renew();
             Address block = describe(session, blob);
-            if (world.oneIn(3)) {
-                commitThroughAnother(session, name, version, block);
-            } else {
-                write(name, version, () -> link(session, name, block, List.of()));
-            }
-        }
-    }
+            commit(session, name, version, block); } }
 
-    private void commitThroughAnother(Session writer, String name, Model.Version version, Address block)
-            throws IOException {
-        writer.prepare();
+    private void commit(Session writer, String name, Model.Version version, Address block) throws IOException {
+if (!world.oneIn(3)) { write(name, version, () -> link(writer, name, block, List.of())); return; }
+writer.prepare();
         try (Session committer = store.session()) {
             write(name, version, () -> link(committer, name, block, List.of(writer)));
         }
@@ -152,17 +160,12 @@ final class Client {
                 }
                 Block found = session.read(List.of(block)).getFirst();
                 blob = Blob.decode(found.bytes(), found.references().iterator());
-                if (random.nextBoolean()) {
-                    delete(source);
+                if (!world.oneIn(4)) { delete(source);
                 }
             } finally {
                 model.release(source);
             }
-            if (random.nextBoolean()) {
-                dawdle();
-            }
-            if (random.nextBoolean()) {
-                write(name, new Model.Version(bytes), () -> link(session, name, block, List.of()));
+            if (!world.oneIn(4)) { dawdle(); } if (!world.oneIn(3)) { commit(session, name, new Model.Version(bytes), block);
             } else {
                 edit(session, name, blob, bytes);
             }

@@ -1,5 +1,8 @@
 package io.onefold.core.sim;
 
+import java.util.Deque;
+import java.util.ArrayDeque;
+
 import static io.onefold.core.Samples.KIB;
 
 import io.onefold.core.Archives;
@@ -22,6 +25,7 @@ final class Contents {
     private final boolean cutsTars;
     private final List<byte[]> earlier = new ArrayList<>();
     private final List<byte[]> files = new ArrayList<>();
+private final Deque<byte[]> retries = new ArrayDeque<>();
 
     Contents(RandomGenerator random, Layout layout) {
         this.random = random;
@@ -32,7 +36,19 @@ final class Contents {
         }
     }
 
-    byte[] next() {
+    /** Clients send again what a crash interrupted, and so come to rely on whatever it left. */
+void retry(List<byte[]> interrupted) {
+    retries.clear();
+    interrupted.stream().filter(bytes -> bytes.length < STREAM_BUFFER_BYTES).forEach(retries::add);
+}
+
+/** The same again, or something that would be stored as deltas against it. */
+byte[] like(byte[] bytes) {
+    return Chance.oneIn(random, 3) ? bytes : Samples.edited(bytes, random.nextLong(), 2500);
+}
+
+byte[] next() {
+if (!retries.isEmpty()) { return retries.remove(); }
         byte[] old = Chance.among(random, earlier);
         return switch (random.nextInt(10)) {
             case 0 -> fresh(random.nextInt(400));

@@ -1,5 +1,10 @@
 package io.onefold.core.sim;
 
+import java.util.Queue;
+import java.util.ArrayDeque;
+
+import java.util.function.Predicate;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.DamageReport;
@@ -30,9 +35,11 @@ final class Life implements Step.Hook {
     private final Contents contents;
     private final Audit audit;
     private final List<Scheduler.Work> audits = new ArrayList<>();
-    private Model model;
+    private final Queue<CompletableFuture<Boolean>> actors = new ArrayDeque<>();
+private Model model;
     private Image end;
-    private int changesUntilCrash;
+    private final Predicate<Step> countsTowardsCrash;
+private int changesUntilCrash;
     private int stepsUntilMishap = -1;
     private int collectionsRunning;
     private int collectionsEnded;
@@ -49,7 +56,11 @@ final class Life implements Step.Hook {
         this.contents = contents;
         audit = new Audit(world);
         int scale = world.layout().erasure().fragments();
-        changesUntilCrash = world.oneIn(5) ? Chance.upTo(random, 30 * scale) : 1 + random.nextInt(400 * scale);
+        // Most changes are appends, and most of what can go wrong lies around the others.
+Step.Kind kind = Chance.among(random, List.of(Step.Kind.RENAME, Step.Kind.SYNC, Step.Kind.SYNC, Step.Kind.DELETE));
+boolean aimed = world.oneIn(3);
+countsTowardsCrash = step -> !aimed || (step.kind() == kind && (kind == Step.Kind.RENAME || step.name().startsWith("packs/")));
+changesUntilCrash = world.oneIn(6) ? Chance.upTo(random, 30 * scale) : 1 + random.nextInt((aimed ? 20 : 500) * scale);
     }
 
     /** Returns what is left for the next life. */
@@ -57,7 +68,8 @@ final class Life implements Step.Hook {
         machine.beforeEachStep(this);
         try (Onefold store = world.open(machine)) {
             opened = true;
-            model = Audit.requireRecovered(store, model);
+            contents.retry(model.unacknowledged());
+model = Audit.requireRecovered(store, model);
             boolean sawEverything = store.protection().isWritable();
             work(store);
             if (sawEverything && !machine.isHalted() && world.oneIn(2)) {
@@ -90,7 +102,7 @@ final class Life implements Step.Hook {
 
     private void work(Onefold store) {
         stepsUntilMishap = world.oneIn(2) ? random.nextInt(1500) : -1;
-        List<CompletableFuture<Boolean>> actors = new ArrayList<>();
+        
         clientsRunning = random.nextInt(1, 4);
         for (int number = 0; number < clientsRunning; number++) {
             Client client = new Client(this, world, store, model, contents);
@@ -101,11 +113,11 @@ final class Life implements Step.Hook {
                 clientsRunning--;
             }));
         }
-        actors.add(world.scheduler().start("collector", () -> whileClientsRun(4, () -> collect(store))));
+        actors.add(world.scheduler().start("collector", () -> whileClientsRun(2, () -> collect(store))));
         if (world.oneIn(3)) {
             actors.add(world.scheduler().start("checker", () -> whileClientsRun(2, () -> check(store))));
         }
-        actors.forEach(CompletableFuture::join);
+        while (!actors.isEmpty()) { actors.remove().join(); }
         stepsUntilMishap = -1;
         world.scheduler().awaitIdle();
         planDegradedAudit();
@@ -133,7 +145,12 @@ final class Life implements Step.Hook {
         collectionsEnded++;
     }
 
-    private void check(Onefold store) {
+    void raceACollection(Onefold store) {
+    if (collectionsRunning == 0) { actors.add(world.scheduler().start("rival", () -> collect(store))); }
+    world.scheduler().race();
+}
+
+private void check(Onefold store) {
         Maintenance maintenance = store.maintenance();
         String kind = Chance.among(random, List.of("verify", "scrub", mishaps.anyUnplugged() ? "scrub" : "repair"));
         maintaining(kind, store, () -> {
@@ -221,13 +238,8 @@ final class Life implements Step.Hook {
             if (Simulation.NOTES_STEPS) {
                 journal.note(step.toString());
             }
-            if (--changesUntilCrash == 0) {
-                crash("before " + step);
-                return;
-            }
-            if (world.oneIn(40)) {
-                maybeTakeImage();
-            }
+            if (countsTowardsCrash.test(step) && --changesUntilCrash == 0) { crash("before " + step); return; }
+if (world.oneIn(step.kind() == Step.Kind.RENAME ? 4 : 60)) { maybeTakeImage(); }
         }
         if (stepsUntilMishap >= 0 && stepsUntilMishap-- == 0) {
             mishaps.whileOpen(machine);
@@ -257,7 +269,7 @@ final class Life implements Step.Hook {
                 } else if (world.layout().parity() > harmed.size() && world.oneIn(2)) {
                     audit.survivesLosses(image.machine(), image.model(), harmed);
                 } else {
-                    audit.survivesCrash(image.machine(), image.model());
+                    audit.survivesCrash(image.machine(), image.model(), harmed.isEmpty());
                 }
             });
         }
@@ -265,7 +277,7 @@ final class Life implements Step.Hook {
 
     private void crash(String when) {
         if (end == null) {
-            boolean kill = world.oneIn(3);
+            boolean kill = random.nextBoolean();
             journal.event(kill ? "kill" : "power cut", when);
             end = new Image(kill ? machine.afterKill(random) : machine.afterPowerCut(random), model.afterCrash());
             machine.halt();

@@ -1,5 +1,8 @@
 package io.onefold.core.sim;
 
+import java.util.EnumSet;
+import io.onefold.core.StoreFullException;
+
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +25,9 @@ final class Mishaps {
     private boolean lostIndex;
     private boolean refusedWrites;
     private MemoryDevice failing;
-    private int failuresLeft;
+    private Set<Step.Kind> failingKinds;
+private boolean failsAsFull;
+private int failuresLeft;
     private int spell;
     private int surprises;
 
@@ -80,10 +85,9 @@ final class Mishaps {
     }
 
     void whileOpen(Machine machine) {
-        switch (random.nextInt(6)) {
+        switch (random.nextInt(7)) {
             case 0 -> fill(Chance.among(random, machine.devices()));
-            case 1 -> fail(machine);
-            case 2 -> machine.devices().forEach(MemoryDevice::makeRoom);
+            case 1, 2 -> fail(machine); case 3 -> machine.devices().forEach(MemoryDevice::makeRoom);
             default -> harm(machine, false);
         }
     }
@@ -164,8 +168,11 @@ final class Mishaps {
     }
 
     private void fail(Machine machine) {
-        failing = machine.device(layout.parity() > 0 ? victim() : random.nextInt(layout.folders()));
-        failuresLeft = Chance.upTo(random, 20);
+        failsAsFull = Chance.oneIn(random, 3);
+failing = machine.device(layout.parity() > 0 ? victim() : random.nextInt(layout.folders()));
+failingKinds = random.nextBoolean() ? EnumSet.allOf(Step.Kind.class)
+    : EnumSet.of(Chance.among(random, List.of(Step.Kind.SYNC, Step.Kind.RENAME, Step.Kind.DELETE, Step.Kind.INDEX_WRITE, Step.Kind.INDEX_FLUSH, Step.Kind.INDEX_FLUSH)));
+failuresLeft = Chance.upTo(random, 8);
         refusedWrites = true;
         lostIndex |= layout.parity() > 0;
         surprise("disk failing", failing + " " + failuresLeft + " times");
@@ -173,9 +180,9 @@ final class Mishaps {
 
     /** Fails the step if its disk is failing. */
     void before(Step step) throws IOException {
-        if (step.device().equals(failing) && step.isChange() && random.nextBoolean() && failuresLeft-- > 0) {
+        if (step.device().equals(failing) && step.isChange() && failingKinds.contains(step.kind()) && !Chance.oneIn(random, 3) && failuresLeft-- > 0) {
             journal.event("failed " + step.kind(), step.device().describe(step.name()));
-            throw new IOException(step + ": Input/output error");
+            throw failsAsFull ? new StoreFullException(step + ": No space left on device") : new IOException(step + ": Input/output error");
         }
     }
 

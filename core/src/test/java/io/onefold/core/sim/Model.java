@@ -1,5 +1,7 @@
 package io.onefold.core.sim;
 
+import java.util.Objects;
+
 import io.onefold.core.internal.format.Bytes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -91,7 +93,14 @@ final class Model {
                 .toList();
     }
 
-    /** The acknowledged writes, and any later one that was tried. */
+    /** The data of the writes that were tried and not acknowledged. */
+List<byte[]> unacknowledged() {
+    return NAMES.stream().map(histories::get)
+        .flatMap(history -> history.versions.stream().skip(history.acknowledged + 1L))
+        .map(version -> version.bytes).filter(Objects::nonNull).toList();
+}
+
+/** The acknowledged writes, and any later one that was tried. */
     Model afterCrash() {
         Model image = new Model();
         histories.forEach((name, history) -> {

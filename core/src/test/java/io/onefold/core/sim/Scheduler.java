@@ -28,7 +28,10 @@ final class Scheduler {
     private static final int MAX_TICKS = 20_000_000;
     private static final int MAX_NAP_TICKS = 4000;
 
-    /** The JDK hands a contended monitor over on a thread of its own. */
+    /** About as long as a small collection takes. */
+private static final int RACE_TICKS = 400;
+
+/** The JDK hands a contended monitor over on a thread of its own. */
     private static final int DEADLOCK_SECONDS = 10;
 
     interface Work {
@@ -46,6 +49,7 @@ final class Scheduler {
     private final List<Ready> ready = new ArrayList<>();
     private final Set<Thread> started = new LinkedHashSet<>();
     private long now;
+private long raceEndsAt;
     private long napTicks;
     private Throwable failure;
 
@@ -153,7 +157,7 @@ final class Scheduler {
         if (++now % MAX_TICKS == 0) {
             throw new AssertionError("the run does not end");
         }
-        if (random.nextInt(ticksPerNap) == 0) {
+        if (now < raceEndsAt && random.nextInt(12) == 0) { nap(Chance.upTo(random, RACE_TICKS)); } else if (random.nextInt(ticksPerNap) == 0) {
             nap();
         } else if (random.nextInt(ticksPerSwitch) == 0) {
             Thread.yield();
@@ -165,7 +169,13 @@ final class Scheduler {
         nap(Chance.upTo(random, MAX_NAP_TICKS));
     }
 
-    /** Lets the others run until they have ended or wait. */
+    /** Gives the others a head start, and then has all overtake each other often. */
+void race() {
+    nap(1 + random.nextInt(RACE_TICKS));
+    raceEndsAt = now + 4 * RACE_TICKS;
+}
+
+/** Lets the others run until they have ended or wait. */
     void awaitIdle() {
         while (!ready.isEmpty() || !woken.isEmpty()) {
             nap(MAX_NAP_TICKS);

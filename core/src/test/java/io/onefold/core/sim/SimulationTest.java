@@ -25,7 +25,7 @@ class SimulationTest {
             assertThat(events)
                     .as("what the seeds came across")
                     .contains(
-                            "put",
+                            "put", "revive",
                             "slow put",
                             "copy",
                             "delete",
