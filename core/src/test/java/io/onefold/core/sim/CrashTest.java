@@ -28,6 +28,7 @@ class CrashTest {
     private final Model model = new Model();
     private World world;
     private Machine machine;
+    private boolean wasWhole = true;
 
     static List<Layout> layouts() {
         return List.of(Layout.of(1, 0, 1, false), Layout.of(2, 1, 3, true));
@@ -70,6 +71,11 @@ class CrashTest {
             Machine crashed = image.getValue().machine();
             try (Onefold store = world.open(crashed)) {
                 Model found = Audit.requireRecovered(store, image.getValue().model());
+                if (wasWhole) {
+                    assertThat(store.protection().owesRepairs())
+                            .as("repairs owed")
+                            .isFalse();
+                }
                 audit.needsNoIndex(crashed.afterPowerCut(world.random()), found);
                 audit.requireFullProtection(store);
             } catch (IOException | AssertionError e) {
@@ -149,6 +155,7 @@ class CrashTest {
                 put(store, "a", LARGE);
             }
             machine.device(0).replaceWithBlank();
+            wasWhole = false;
             try (Onefold store = world.open(machine)) {
                 put(store, "b", SMALL);
                 crashThroughout(
@@ -165,6 +172,7 @@ class CrashTest {
             try (Onefold store = world.open(machine)) {
                 put(store, "a", LARGE);
             }
+            wasWhole = false;
             for (Map.Entry<String, Integer> pack : machine.device(0).files("packs")) {
                 machine.device(0).delete(pack.getKey());
                 machine.device(0).sync(Disk.parentOf(pack.getKey()));

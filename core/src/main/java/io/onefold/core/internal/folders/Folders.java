@@ -135,7 +135,7 @@ public final class Folders {
     /** Whether any set of folders that can write is sure to include one of these. */
     public boolean wouldBeSeen(List<Folder> holders) {
         long live = holders.stream().filter(up::contains).count();
-        return live > erasure.parity() || 2 * live > count;
+        return !isWritableWith(count - Math.toIntExact(live));
     }
 
     /** How a message should name a file that may be in any of the folders. */

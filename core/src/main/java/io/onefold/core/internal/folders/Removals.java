@@ -8,9 +8,12 @@ import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.FileHeader;
 import io.onefold.core.internal.format.Id;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +33,10 @@ public final class Removals {
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<Id> announced = ConcurrentHashMap.newKeySet();
     private final Set<Id> notices = new HashSet<>();
+
+    /** Announced on so few folders that a run may have missed that, and have come to need them again. */
+    private final Set<Id> doubtful = ConcurrentHashMap.newKeySet();
+
     private volatile boolean hasSyncedEarlierRuns;
 
     /** {@code fileNames} gives every name that a pack or a segment with that id could have. */
@@ -37,18 +44,30 @@ public final class Removals {
         this.folders = folders;
         this.store = store;
         this.fileNames = fileNames;
+        Map<Id, List<Folder>> witnesses = new HashMap<>();
         folders.onEach(folders.up(), folder -> {
             for (String name : folder.device().list(Folder.REMOVED)) {
                 Id notice = Id.inFileName(name, SUFFIX);
                 if (notice != null) {
                     notices.add(notice);
-                    read(folder.device(), notice);
+                    for (Id file : read(folder.device(), notice)) {
+                        witnesses
+                                .computeIfAbsent(file, unused -> new ArrayList<>())
+                                .add(folder);
+                    }
                 }
+            }
+        });
+        witnesses.forEach((file, found) -> {
+            announced.add(file);
+            if (!folders.wouldBeSeen(found.stream().distinct().toList())) {
+                doubtful.add(file);
             }
         });
     }
 
-    private void read(Device device, Id notice) throws IOException {
+    private List<Id> read(Device device, Id notice) throws IOException {
+        List<Id> files = new ArrayList<>();
         String name = nameOf(notice);
         Bytes file = device.read(name, 0, Math.toIntExact(device.size(name)));
         try {
@@ -56,11 +75,12 @@ public final class Removals {
             ByteSource source = ByteSource.checked(file, name);
             source.bytes(FileHeader.BYTES);
             while (source.remaining() > 0) {
-                announced.add(source.id());
+                files.add(source.id());
             }
         } catch (CorruptDataException expected) {
             // Nothing is deleted until every copy of the notice is synced, so a torn one says nothing.
         }
+        return files;
     }
 
     private static String nameOf(Id notice) {
@@ -70,6 +90,11 @@ public final class Removals {
     /** Whether remnants of this file are to be expected. */
     public boolean wasAnnounced(Id file) {
         return announced.contains(file);
+    }
+
+    /** Whether it is certain that nothing needs this file, however much of it is left. */
+    public boolean isCondemned(Id file) {
+        return announced.contains(file) && !doubtful.contains(file);
     }
 
     /** Whether nothing that was removed can come back. */
@@ -117,6 +142,10 @@ public final class Removals {
                     announced.remove(file);
                 }
             }
+            doubtful.clear();
+            if (folders.count() > 1 && !announced.isEmpty()) {
+                folders.onAllAtOnce(folders.up(), Removals::syncNotices);
+            }
             // A file that is not there may have been deleted by an attempt that did not get to sync.
             if (folders.lost() == 0 && delete(announced) && (announced.isEmpty() || syncDeletions())) {
                 announced.clear();
@@ -124,9 +153,21 @@ public final class Removals {
                 announce(announced);
             }
             withdraw(obsolete);
+            if (folders.count() > 1) {
+                // Writes may now rely on a file that a notice named, whether this run withdrew it or a killed one did.
+                folders.onAllAtOnce(folders.up(), folder -> folder.device().sync(Folder.REMOVED));
+            }
         } finally {
             lock.unlock();
         }
+    }
+
+    /** A killed process may have left them only in the page cache. */
+    private static void syncNotices(Folder folder) throws IOException {
+        for (String name : folder.device().list(Folder.REMOVED)) {
+            folder.device().sync(Folder.REMOVED + "/" + name);
+        }
+        folder.device().sync(Folder.REMOVED);
     }
 
     /** A question about a pack or a segment. */

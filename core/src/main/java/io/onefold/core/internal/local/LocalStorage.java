@@ -79,8 +79,8 @@ public final class LocalStorage implements Storage, Packs, Roots {
             log.recover();
             if (folders.isWritable()) {
                 sealer.trySealAll();
-                settleRemovalsIfThereIsRoom();
             }
+            folders.prepare(this::settleRemovals);
             shelf.mendOnRead(true);
         } catch (IOException | RuntimeException e) {
             index.close();
@@ -91,14 +91,6 @@ public final class LocalStorage implements Storage, Packs, Roots {
     private void catchUp(LocalIndex behind) throws IOException {
         List<UnreadablePack> found = new PackRecovery(folders, shelf, removals, files, behind).run();
         found.forEach(pack -> unreadable.put(pack.id(), pack));
-    }
-
-    private void settleRemovalsIfThereIsRoom() throws IOException {
-        try {
-            settleRemovals();
-        } catch (StoreFullException expected) {
-            // The notices stay as they are, and the store can still be read.
-        }
     }
 
     public void settleRemovals() throws IOException {

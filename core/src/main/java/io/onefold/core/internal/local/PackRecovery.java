@@ -104,7 +104,7 @@ final class PackRecovery {
         CodedPack pack = null;
         PackContents contents;
         try {
-            pack = shelf.open(id);
+            pack = removals.isCondemned(id) ? null : shelf.open(id);
             if (pack == null || (removals.wasAnnounced(id) && shelf.margin(id) < 0)) {
                 return;
             }
