@@ -54,16 +54,19 @@ final class Audit {
 
     /** After a crash the packs alone must tell the same as they did with the index. */
     void survivesCrash(Machine image, Model model, boolean unharmed) throws IOException {
-world.journal().event("audit of a crash", "");
-Model found;
-try (Onefold store = world.open(image)) {
-    found = requireRecovered(store, model);
-    if (unharmed) {
-        Protection protection = store.protection();
-        assertThat(protection.isWritable() && !protection.owesRepairs()).as("%s", protection).isTrue();
-        assertThat(protection.survivableFailures()).isEqualTo(world.layout().parity());
-    }
-}
+        world.journal().event("audit of a crash", "");
+        Model found;
+        try (Onefold store = world.open(image)) {
+            found = requireRecovered(store, model);
+            if (unharmed) {
+                Protection protection = store.protection();
+                assertThat(protection.isWritable() && !protection.owesRepairs())
+                        .as("%s", protection)
+                        .isTrue();
+                assertThat(protection.survivableFailures())
+                        .isEqualTo(world.layout().parity());
+            }
+        }
         if (world.oneIn(2)) {
             needsNoIndex(image.afterPowerCut(world.random()), found);
         }

@@ -1,7 +1,5 @@
 package io.onefold.core.sim;
 
-import java.util.concurrent.CompletableFuture;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.Address;
@@ -53,7 +51,7 @@ final class Client {
             case 10 -> life.writing("abandon", name, this::abandon);
             case 11 -> life.reading("read and delete", name, () -> readWhileDeleting(name));
             case 12, 13, 14 -> life.writing("revive", name, () -> revive(name));
-default -> {
+            default -> {
                 String any = Chance.among(random, Model.NAMES);
                 life.reading("read", any, () -> read(any));
             }
@@ -62,13 +60,13 @@ default -> {
     }
 
     /** Lets a whole collection pass, or races one, or just lets others run. */
-private void dawdle() {
-    switch (random.nextInt(4)) {
-        case 0 -> life.collect(store);
-        case 1 -> life.raceACollection(store);
-        default -> world.scheduler().nap();
+    private void dawdle() {
+        switch (random.nextInt(4)) {
+            case 0 -> life.collect(store);
+            case 1 -> life.raceACollection(store);
+            default -> world.scheduler().nap();
+        }
     }
-}
 
     private void write(String name, Model.Version version, Scheduler.Work commit) throws IOException {
         world.journal().note(name + " is to hold " + Model.describe(version.bytes));
@@ -83,18 +81,18 @@ private void dawdle() {
     }
 
     /** Comes to need garbage just as a collection goes for it. */
-private void revive(String name) throws IOException {
-    byte[] old = model.current(name).bytes;
-    if (old == null || old.length > Contents.STREAM_BUFFER_BYTES) {
-        old = contents.next();
-        put(name, old);
+    private void revive(String name) throws IOException {
+        byte[] old = model.current(name).bytes;
+        if (old == null || old.length > Contents.STREAM_BUFFER_BYTES) {
+            old = contents.next();
+            put(name, old);
+        }
+        delete(name);
+        life.raceACollection(store);
+        put(name, contents.like(old));
     }
-    delete(name);
-    life.raceACollection(store);
-put(name, contents.like(old));
-}
 
-private void put(String name, byte[] bytes) throws IOException {
+    private void put(String name, byte[] bytes) throws IOException {
         write(name, version(bytes), () -> Stores.put(store, name, bytes));
     }
 
@@ -116,11 +114,16 @@ private void put(String name, byte[] bytes) throws IOException {
             dawdle();
             session.renew();
             Address block = describe(session, blob);
-            commit(session, name, version, block); } }
+            commit(session, name, version, block);
+        }
+    }
 
     private void commit(Session writer, String name, Model.Version version, Address block) throws IOException {
-if (!world.oneIn(3)) { write(name, version, () -> link(writer, name, block, List.of())); return; }
-writer.prepare();
+        if (!world.oneIn(3)) {
+            write(name, version, () -> link(writer, name, block, List.of()));
+            return;
+        }
+        writer.prepare();
         try (Session committer = store.session()) {
             write(name, version, () -> link(committer, name, block, List.of(writer)));
         }
@@ -160,12 +163,17 @@ writer.prepare();
                 }
                 Block found = session.read(List.of(block)).getFirst();
                 blob = Blob.decode(found.bytes(), found.references().iterator());
-                if (!world.oneIn(4)) { delete(source);
+                if (!world.oneIn(4)) {
+                    delete(source);
                 }
             } finally {
                 model.release(source);
             }
-            if (!world.oneIn(4)) { dawdle(); } if (!world.oneIn(3)) { commit(session, name, new Model.Version(bytes), block);
+            if (!world.oneIn(4)) {
+                dawdle();
+            }
+            if (!world.oneIn(3)) {
+                commit(session, name, new Model.Version(bytes), block);
             } else {
                 edit(session, name, blob, bytes);
             }

@@ -1,15 +1,14 @@
 package io.onefold.core.sim;
 
-import java.util.Deque;
-import java.util.ArrayDeque;
-
 import static io.onefold.core.Samples.KIB;
 
 import io.onefold.core.Archives;
 import io.onefold.core.Chunking;
 import io.onefold.core.Samples;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -25,7 +24,7 @@ final class Contents {
     private final boolean cutsTars;
     private final List<byte[]> earlier = new ArrayList<>();
     private final List<byte[]> files = new ArrayList<>();
-private final Deque<byte[]> retries = new ArrayDeque<>();
+    private final Deque<byte[]> retries = new ArrayDeque<>();
 
     Contents(RandomGenerator random, Layout layout) {
         this.random = random;
@@ -37,18 +36,20 @@ private final Deque<byte[]> retries = new ArrayDeque<>();
     }
 
     /** Clients send again what a crash interrupted, and so come to rely on whatever it left. */
-void retry(List<byte[]> interrupted) {
-    retries.clear();
-    interrupted.stream().filter(bytes -> bytes.length < STREAM_BUFFER_BYTES).forEach(retries::add);
-}
+    void retry(List<byte[]> interrupted) {
+        retries.clear();
+        interrupted.stream().filter(bytes -> bytes.length < STREAM_BUFFER_BYTES).forEach(retries::add);
+    }
 
-/** The same again, or something that would be stored as deltas against it. */
-byte[] like(byte[] bytes) {
-    return Chance.oneIn(random, 3) ? bytes : Samples.edited(bytes, random.nextLong(), 2500);
-}
+    /** The same again, or something that would be stored as deltas against it. */
+    byte[] like(byte[] bytes) {
+        return Chance.oneIn(random, 3) ? bytes : Samples.edited(bytes, random.nextLong(), 2500);
+    }
 
-byte[] next() {
-if (!retries.isEmpty()) { return retries.remove(); }
+    byte[] next() {
+        if (!retries.isEmpty()) {
+            return retries.remove();
+        }
         byte[] old = Chance.among(random, earlier);
         return switch (random.nextInt(10)) {
             case 0 -> fresh(random.nextInt(400));

@@ -1,10 +1,5 @@
 package io.onefold.core.sim;
 
-import java.util.Queue;
-import java.util.ArrayDeque;
-
-import java.util.function.Predicate;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.DamageReport;
@@ -13,11 +8,14 @@ import io.onefold.core.Onefold;
 import io.onefold.core.SessionExpiredException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** One run of a store, from its start to a crash or a close, with clients and maintenance at work side by side. */
@@ -36,10 +34,10 @@ final class Life implements Step.Hook {
     private final Audit audit;
     private final List<Scheduler.Work> audits = new ArrayList<>();
     private final Queue<CompletableFuture<Boolean>> actors = new ArrayDeque<>();
-private Model model;
+    private Model model;
     private Image end;
     private final Predicate<Step> countsTowardsCrash;
-private int changesUntilCrash;
+    private int changesUntilCrash;
     private int stepsUntilMishap = -1;
     private int collectionsRunning;
     private int collectionsEnded;
@@ -57,10 +55,14 @@ private int changesUntilCrash;
         audit = new Audit(world);
         int scale = world.layout().erasure().fragments();
         // Most changes are appends, and most of what can go wrong lies around the others.
-Step.Kind kind = Chance.among(random, List.of(Step.Kind.RENAME, Step.Kind.SYNC, Step.Kind.SYNC, Step.Kind.DELETE));
-boolean aimed = world.oneIn(3);
-countsTowardsCrash = step -> !aimed || (step.kind() == kind && (kind == Step.Kind.RENAME || step.name().startsWith("packs/")));
-changesUntilCrash = world.oneIn(6) ? Chance.upTo(random, 30 * scale) : 1 + random.nextInt((aimed ? 20 : 500) * scale);
+        Step.Kind kind =
+                Chance.among(random, List.of(Step.Kind.RENAME, Step.Kind.SYNC, Step.Kind.SYNC, Step.Kind.DELETE));
+        boolean aimed = world.oneIn(3);
+        countsTowardsCrash = step -> !aimed
+                || (step.kind() == kind
+                        && (kind == Step.Kind.RENAME || step.name().startsWith("packs/")));
+        changesUntilCrash =
+                world.oneIn(6) ? Chance.upTo(random, 30 * scale) : 1 + random.nextInt((aimed ? 20 : 500) * scale);
     }
 
     /** Returns what is left for the next life. */
@@ -69,7 +71,7 @@ changesUntilCrash = world.oneIn(6) ? Chance.upTo(random, 30 * scale) : 1 + rando
         try (Onefold store = world.open(machine)) {
             opened = true;
             contents.retry(model.unacknowledged());
-model = Audit.requireRecovered(store, model);
+            model = Audit.requireRecovered(store, model);
             boolean sawEverything = store.protection().isWritable();
             work(store);
             if (sawEverything && !machine.isHalted() && world.oneIn(2)) {
@@ -102,7 +104,7 @@ model = Audit.requireRecovered(store, model);
 
     private void work(Onefold store) {
         stepsUntilMishap = world.oneIn(2) ? random.nextInt(1500) : -1;
-        
+
         clientsRunning = random.nextInt(1, 4);
         for (int number = 0; number < clientsRunning; number++) {
             Client client = new Client(this, world, store, model, contents);
@@ -117,7 +119,9 @@ model = Audit.requireRecovered(store, model);
         if (world.oneIn(3)) {
             actors.add(world.scheduler().start("checker", () -> whileClientsRun(2, () -> check(store))));
         }
-        while (!actors.isEmpty()) { actors.remove().join(); }
+        while (!actors.isEmpty()) {
+            actors.remove().join();
+        }
         stepsUntilMishap = -1;
         world.scheduler().awaitIdle();
         planDegradedAudit();
@@ -133,7 +137,7 @@ model = Audit.requireRecovered(store, model);
     /** It has no patience, since to wait for a session is the same as to be scheduled after it. */
     void collect(Onefold store) {
         collectionsRunning++;
-        maintaining("collect", store, () -> {
+        writing("collect", "", () -> {
             if (store.maintenance().collect(Duration.ZERO).removedBlocks() > 0) {
                 journal.count("collection that removed blocks");
             }
@@ -146,14 +150,16 @@ model = Audit.requireRecovered(store, model);
     }
 
     void raceACollection(Onefold store) {
-    if (collectionsRunning == 0) { actors.add(world.scheduler().start("rival", () -> collect(store))); }
-    world.scheduler().race();
-}
+        if (collectionsRunning == 0) {
+            actors.add(world.scheduler().start("rival", () -> collect(store)));
+        }
+        world.scheduler().race();
+    }
 
-private void check(Onefold store) {
+    private void check(Onefold store) {
         Maintenance maintenance = store.maintenance();
         String kind = Chance.among(random, List.of("verify", "scrub", mishaps.anyUnplugged() ? "scrub" : "repair"));
-        maintaining(kind, store, () -> {
+        writing(kind, "", () -> {
             DamageReport report = switch (kind) {
                 case "verify" -> maintenance.verify();
                 case "scrub" -> maintenance.scrub();
@@ -183,10 +189,6 @@ private void check(Onefold store) {
 
     void writing(String what, String name, Scheduler.Work work) {
         attempt(what, name, work, () -> mishaps.surprises() > 0 || isReadOnly());
-    }
-
-    private void maintaining(String what, Onefold store, Scheduler.Work work) {
-        attempt(what, "", work, () -> mishaps.surprises() > 0 || isReadOnly());
     }
 
     /** Writing needs a majority. */
@@ -238,8 +240,13 @@ private void check(Onefold store) {
             if (Simulation.NOTES_STEPS) {
                 journal.note(step.toString());
             }
-            if (countsTowardsCrash.test(step) && --changesUntilCrash == 0) { crash("before " + step); return; }
-if (world.oneIn(step.kind() == Step.Kind.RENAME ? 4 : 60)) { maybeTakeImage(); }
+            if (countsTowardsCrash.test(step) && --changesUntilCrash == 0) {
+                crash("before " + step);
+                return;
+            }
+            if (world.oneIn(step.kind() == Step.Kind.RENAME ? 4 : 60)) {
+                maybeTakeImage();
+            }
         }
         if (stepsUntilMishap >= 0 && stepsUntilMishap-- == 0) {
             mishaps.whileOpen(machine);

@@ -1,9 +1,8 @@
 package io.onefold.core.sim;
 
-import java.util.EnumSet;
 import io.onefold.core.StoreFullException;
-
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +25,8 @@ final class Mishaps {
     private boolean refusedWrites;
     private MemoryDevice failing;
     private Set<Step.Kind> failingKinds;
-private boolean failsAsFull;
-private int failuresLeft;
+    private boolean failsAsFull;
+    private int failuresLeft;
     private int spell;
     private int surprises;
 
@@ -87,7 +86,8 @@ private int failuresLeft;
     void whileOpen(Machine machine) {
         switch (random.nextInt(7)) {
             case 0 -> fill(Chance.among(random, machine.devices()));
-            case 1, 2 -> fail(machine); case 3 -> machine.devices().forEach(MemoryDevice::makeRoom);
+            case 1, 2 -> fail(machine);
+            case 3 -> machine.devices().forEach(MemoryDevice::makeRoom);
             default -> harm(machine, false);
         }
     }
@@ -169,10 +169,19 @@ private int failuresLeft;
 
     private void fail(Machine machine) {
         failsAsFull = Chance.oneIn(random, 3);
-failing = machine.device(layout.parity() > 0 ? victim() : random.nextInt(layout.folders()));
-failingKinds = random.nextBoolean() ? EnumSet.allOf(Step.Kind.class)
-    : EnumSet.of(Chance.among(random, List.of(Step.Kind.SYNC, Step.Kind.RENAME, Step.Kind.DELETE, Step.Kind.INDEX_WRITE, Step.Kind.INDEX_FLUSH, Step.Kind.INDEX_FLUSH)));
-failuresLeft = Chance.upTo(random, 8);
+        failing = machine.device(layout.parity() > 0 ? victim() : random.nextInt(layout.folders()));
+        failingKinds = random.nextBoolean()
+                ? EnumSet.allOf(Step.Kind.class)
+                : EnumSet.of(Chance.among(
+                        random,
+                        List.of(
+                                Step.Kind.SYNC,
+                                Step.Kind.RENAME,
+                                Step.Kind.DELETE,
+                                Step.Kind.INDEX_WRITE,
+                                Step.Kind.INDEX_FLUSH,
+                                Step.Kind.INDEX_FLUSH)));
+        failuresLeft = Chance.upTo(random, 8);
         refusedWrites = true;
         lostIndex |= layout.parity() > 0;
         surprise("disk failing", failing + " " + failuresLeft + " times");
@@ -180,9 +189,15 @@ failuresLeft = Chance.upTo(random, 8);
 
     /** Fails the step if its disk is failing. */
     void before(Step step) throws IOException {
-        if (step.device().equals(failing) && step.isChange() && failingKinds.contains(step.kind()) && !Chance.oneIn(random, 3) && failuresLeft-- > 0) {
+        if (step.device().equals(failing)
+                && step.isChange()
+                && failingKinds.contains(step.kind())
+                && !Chance.oneIn(random, 3)
+                && failuresLeft-- > 0) {
             journal.event("failed " + step.kind(), step.device().describe(step.name()));
-            throw failsAsFull ? new StoreFullException(step + ": No space left on device") : new IOException(step + ": Input/output error");
+            throw failsAsFull
+                    ? new StoreFullException(step + ": No space left on device")
+                    : new IOException(step + ": Input/output error");
         }
     }
 

@@ -1,7 +1,5 @@
 package io.onefold.core.sim;
 
-import java.util.Objects;
-
 import io.onefold.core.internal.format.Bytes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
@@ -94,13 +93,16 @@ final class Model {
     }
 
     /** The data of the writes that were tried and not acknowledged. */
-List<byte[]> unacknowledged() {
-    return NAMES.stream().map(histories::get)
-        .flatMap(history -> history.versions.stream().skip(history.acknowledged + 1L))
-        .map(version -> version.bytes).filter(Objects::nonNull).toList();
-}
+    List<byte[]> unacknowledged() {
+        return NAMES.stream()
+                .map(histories::get)
+                .flatMap(history -> history.versions.stream().skip(history.acknowledged + 1L))
+                .map(version -> version.bytes)
+                .filter(Objects::nonNull)
+                .toList();
+    }
 
-/** The acknowledged writes, and any later one that was tried. */
+    /** The acknowledged writes, and any later one that was tried. */
     Model afterCrash() {
         Model image = new Model();
         histories.forEach((name, history) -> {

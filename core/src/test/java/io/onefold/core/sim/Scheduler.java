@@ -24,14 +24,15 @@ import java.util.stream.Collectors;
  * engine's real locks and futures hand over to the scheduler, and a deadlock is seen at once. Time is counted in
  * {@linkplain #tick ticks}.
  */
+@SuppressWarnings("ThreadPriorityCheck") // A yield goes to this scheduler, not to the system's.
 final class Scheduler {
     private static final int MAX_TICKS = 20_000_000;
     private static final int MAX_NAP_TICKS = 4000;
 
     /** About as long as a small collection takes. */
-private static final int RACE_TICKS = 400;
+    private static final int RACE_TICKS = 400;
 
-/** The JDK hands a contended monitor over on a thread of its own. */
+    /** The JDK hands a contended monitor over on a thread of its own. */
     private static final int DEADLOCK_SECONDS = 10;
 
     interface Work {
@@ -49,7 +50,7 @@ private static final int RACE_TICKS = 400;
     private final List<Ready> ready = new ArrayList<>();
     private final Set<Thread> started = new LinkedHashSet<>();
     private long now;
-private long raceEndsAt;
+    private long raceEndsAt;
     private long napTicks;
     private Throwable failure;
 
@@ -157,7 +158,9 @@ private long raceEndsAt;
         if (++now % MAX_TICKS == 0) {
             throw new AssertionError("the run does not end");
         }
-        if (now < raceEndsAt && random.nextInt(12) == 0) { nap(Chance.upTo(random, RACE_TICKS)); } else if (random.nextInt(ticksPerNap) == 0) {
+        if (now < raceEndsAt && random.nextInt(12) == 0) {
+            nap(Chance.upTo(random, RACE_TICKS));
+        } else if (random.nextInt(ticksPerNap) == 0) {
             nap();
         } else if (random.nextInt(ticksPerSwitch) == 0) {
             Thread.yield();
@@ -170,12 +173,12 @@ private long raceEndsAt;
     }
 
     /** Gives the others a head start, and then has all overtake each other often. */
-void race() {
-    nap(1 + random.nextInt(RACE_TICKS));
-    raceEndsAt = now + 4 * RACE_TICKS;
-}
+    void race() {
+        nap(1 + random.nextInt(RACE_TICKS));
+        raceEndsAt = now + 4 * RACE_TICKS;
+    }
 
-/** Lets the others run until they have ended or wait. */
+    /** Lets the others run until they have ended or wait. */
     void awaitIdle() {
         while (!ready.isEmpty() || !woken.isEmpty()) {
             nap(MAX_NAP_TICKS);

@@ -25,7 +25,8 @@ class SimulationTest {
             assertThat(events)
                     .as("what the seeds came across")
                     .contains(
-                            "put", "revive",
+                            "put",
+                            "revive",
                             "slow put",
                             "copy",
                             "delete",

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Holds the storage of one machine to the contract. */
 class LocalStorageTest {
 
-    private abstract static class OnAMachine extends StorageContract {
+    abstract static class OnAMachine extends StorageContract {
         private static final MemoryPlan MEMORY = new MemoryPlan(256 << 10);
 
         private final Wishes wishes;
