@@ -26,7 +26,8 @@ public sealed interface Damage {
     }
 
     /**
-     * A range of names that damaged metadata hides, so that what it held is not known.
+     * A range of names that damaged metadata hides, so that what it held is not known. {@link ObjectStore#forgetLost}
+     * gives it up.
      *
      * @param bucket empty if the names are those of buckets
      * @param from the first name that may be hidden; empty if the range starts where the check does

@@ -4,6 +4,7 @@ import io.onefold.core.Maintenance;
 import io.onefold.core.Onefold;
 import io.onefold.core.Session;
 import io.onefold.objects.internal.Rules;
+import io.onefold.objects.internal.Salvage;
 import io.onefold.objects.internal.TableObjectStore;
 import io.onefold.objects.internal.table.Table;
 import io.onefold.objects.internal.table.TableSettings;
@@ -31,6 +32,21 @@ public interface ObjectStore extends AutoCloseable {
      */
     static ObjectStore open(Onefold store) throws IOException {
         return new TableObjectStore(Table.open(store, TableSettings.DEFAULTS), InstantSource.system());
+    }
+
+    /**
+     * Gives up, for good, what damaged blocks of the objects' metadata held, so that the objects can be opened, written and
+     * collected again. It keeps every entry that can be read. A lost change can bring back an older version or a deleted key,
+     * and objects whose bucket is lost get one named {@code lost-N}. Run {@link Maintenance#repair} first, and
+     * collect afterwards, but not meanwhile, to clear the damaged packs away.
+     *
+     * @param report gets a sentence for each loss and each new bucket, just before the change is committed
+     * @return false, with nothing changed, if the metadata is whole
+     * @throws IOException with nothing changed, if a folder of the store is lost, or the metadata's root is
+     * @throws IllegalStateException if the objects are open
+     */
+    static boolean forgetLost(Onefold store, Consumer<String> report) throws IOException {
+        return Salvage.run(store, report);
     }
 
     /** Refuses a name that {@link #createBucket} would refuse, with no store at hand. */

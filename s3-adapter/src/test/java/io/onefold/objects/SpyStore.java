@@ -31,6 +31,10 @@ public final class SpyStore implements AutoCloseable {
         void run() throws IOException;
     }
 
+    public interface BlockHook {
+        void run(Block block) throws IOException;
+    }
+
     public final AtomicInteger readCalls = new AtomicInteger();
     public final AtomicInteger blocksRead = new AtomicInteger();
     public final AtomicInteger blocksWritten = new AtomicInteger();
@@ -45,6 +49,7 @@ public final class SpyStore implements AutoCloseable {
 
     public volatile Hook beforeCommit = Hook.NONE;
     public volatile Hook beforeNodeWrite = Hook.NONE;
+    public volatile BlockHook beforeBlockWrite = block -> {};
 
     private final Onefold real;
     private final Onefold spied;
@@ -133,6 +138,7 @@ public final class SpyStore implements AutoCloseable {
             if (block.bytes().get(0) == 'N') {
                 beforeNodeWrite.run();
             }
+            beforeBlockWrite.run(block);
             blocksWritten.incrementAndGet();
             blockBytesWritten.addAndGet(block.bytes().remaining()
                     + (long) Address.BYTES * block.references().size());

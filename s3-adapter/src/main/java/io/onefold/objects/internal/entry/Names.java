@@ -44,6 +44,14 @@ public final class Names {
         return ByteBuffer.allocate(Long.BYTES).putLong(bucketId).array();
     }
 
+    public static long bucketIdOf(byte[] key) {
+        return ByteBuffer.wrap(key).getLong();
+    }
+
+    public boolean holds(byte[] key) {
+        return Keys.startsWith(key, prefix(""));
+    }
+
     public static String nameOf(byte[] key) {
         int end = NAME_OFFSET;
         while (key[end] != 0) {

@@ -1,6 +1,7 @@
 package io.onefold.objects.internal.table;
 
 import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.Onefold;
 import io.onefold.core.Session;
 import io.onefold.objects.internal.session.Sessions;
@@ -31,7 +32,7 @@ record LogMerge(Onefold store, TableRoot root, NodeCache nodes, TableSettings se
             Changes log = state.frozen().changes();
             TreeMerge merge = new TreeMerge(nodes, session, settings.nodeEntries());
             if (intoTree || !suitsRun(state)) {
-                install(session, merge.intoTree(state.tree(), state.runs(), log), List.of());
+                install(session, mergedTree(merge, state), List.of());
                 return true;
             }
             List<Address> runs = new ArrayList<>(state.runs());
@@ -41,6 +42,14 @@ record LogMerge(Onefold store, TableRoot root, NodeCache nodes, TableSettings se
             }
             install(session, state.tree(), List.copyOf(runs));
             return false;
+        }
+    }
+
+    private static @Nullable Address mergedTree(TreeMerge merge, TableState state) throws IOException {
+        try {
+            return merge.intoTree(state.tree(), state.runs(), state.frozen().changes());
+        } catch (CorruptDataException damage) {
+            throw Remains.withRemedy(damage);
         }
     }
 

@@ -46,14 +46,29 @@ public final class Table implements AutoCloseable {
 
     /** Replays the log. Nothing is written to a store before the first change. */
     public static Table open(Onefold store, TableSettings settings) throws IOException {
-        if (!IN_USE.add(store)) {
-            throw new IllegalStateException("this store's objects are open already; share that ObjectStore");
-        }
+        claim(store);
         try {
             return new Table(store, settings);
         } catch (Throwable failure) {
             IN_USE.remove(store);
             throw failure;
+        }
+    }
+
+    /** Runs {@code work} on a store whose table is not open, and keeps it from being opened meanwhile. */
+    public static <T> T whileClosed(Onefold store, Work<Session, T> work) throws IOException {
+        claim(store);
+        try (Session session = store.session()) {
+            return work.apply(session);
+        } finally {
+            IN_USE.remove(store);
+        }
+    }
+
+    private static void claim(Onefold store) {
+        if (!IN_USE.add(store)) {
+            throw new IllegalStateException(
+                    "this store's objects are open already; share that ObjectStore, or close it");
         }
     }
 

@@ -2,6 +2,7 @@ package io.onefold.objects.internal.table;
 
 import io.onefold.core.Address;
 import io.onefold.core.Block;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.Session;
 import io.onefold.objects.internal.codec.Decoder;
 import io.onefold.objects.internal.codec.Encoder;
@@ -28,8 +29,12 @@ record TableState(@Nullable Address tree, List<Address> runs, MetadataLog frozen
         Decoder in = new Decoder(session.read(List.of(root)).getFirst()).expect(Format.ROOT);
         Address tree = readOptional(in);
         List<Address> runs = in.references();
-        MetadataLog frozen = MetadataLog.replay(session, readOptional(in));
-        return new TableState(tree, runs, frozen, MetadataLog.replay(session, readOptional(in)));
+        try {
+            MetadataLog frozen = MetadataLog.replay(session, readOptional(in));
+            return new TableState(tree, runs, frozen, MetadataLog.replay(session, readOptional(in)));
+        } catch (CorruptDataException damage) {
+            throw Remains.withRemedy(damage);
+        }
     }
 
     Block toBlock() {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a tree from left to right, out of entries and whole subtrees of an older one, and keeps its invariants. */
-final class TreeBuilder {
+public final class TreeBuilder {
     private final NodeCache nodes;
     private final Session session;
     private final int maxEntries;
@@ -17,14 +17,14 @@ final class TreeBuilder {
     /** For each level, the entries that are in no node yet. */
     private final List<List<Entry>> pending = new ArrayList<>();
 
-    TreeBuilder(NodeCache nodes, Session session, int maxEntries) {
+    public TreeBuilder(NodeCache nodes, Session session, int maxEntries) {
         this.nodes = nodes;
         this.session = session;
         this.maxEntries = maxEntries;
         this.minEntries = maxEntries / 2;
     }
 
-    void add(Entry entry) throws IOException {
+    public void add(Entry entry) throws IOException {
         add(0, entry);
     }
 
@@ -45,8 +45,7 @@ final class TreeBuilder {
     }
 
     /** Writes the last node of each level, and returns the root, or null for an empty tree. */
-    @Nullable
-    Address finish() throws IOException {
+    public @Nullable Address finish() throws IOException {
         for (int level = 0; level < pending.size(); level++) {
             boolean top = pending.stream().skip(level + 1L).allMatch(List::isEmpty);
             if (top && level > 0 && pending(level).size() == 1) {

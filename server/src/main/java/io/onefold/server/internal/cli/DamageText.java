@@ -42,6 +42,9 @@ final class DamageText {
         }
         if (checked.affectedCount() > 0) {
             parts.add("what is named as damaged cannot be read; store it again, or remove it");
+            if (checked.affected().stream().anyMatch(lost -> lost.key() == null)) {
+                parts.add("where damaged metadata hides names, 'onefold repair --forget-lost' gives them up");
+            }
         } else if (checked.whole()) {
             parts.add("the store is whole");
         } else if (!afterRepair) {

@@ -1,12 +1,15 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.storage.Checked;
+import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.Storage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -21,6 +24,12 @@ final class RepairCommand implements Subcommand {
     @Parameters(arity = "0..1", hidden = true)
     private @Nullable Location location;
 
+    @Option(
+            names = "--forget-lost",
+            description =
+                    "Then give up, for good, what damaged metadata held, and say what that was. Stop the server first.")
+    private boolean forgetLost;
+
     @Mixin
     private DataOption data = new DataOption();
 
@@ -34,7 +43,8 @@ final class RepairCommand implements Subcommand {
         }
         Checked checked;
         try (Storage storage = data.open(terminal)) {
-            checked = terminal.whileShowing("repairing ...", storage::repair);
+            checked = terminal.whileShowing(
+                    "repairing ...", () -> forgetLost ? repairAndForget(storage, terminal) : storage.repair());
             if (checked.protection().lostFolders() > 0 && storage instanceof RemoteStorage) {
                 terminal.say(
                         "a server holds this store and repairs onto its own --data folders; restart it to give it another");
@@ -42,5 +52,12 @@ final class RepairCommand implements Subcommand {
         }
         json.print(terminal, checked, DamageText.of(checked, true));
         return checked.whole() ? Cli.SUCCESS : Cli.FAILURE;
+    }
+
+    private static Checked repairAndForget(Storage storage, Terminal terminal) throws IOException {
+        if (storage instanceof EmbeddedStorage held) {
+            return held.caretaker().repairAndForget(terminal::say);
+        }
+        throw new OnefoldException("a server holds this store; stop it before 'onefold repair --forget-lost'");
     }
 }

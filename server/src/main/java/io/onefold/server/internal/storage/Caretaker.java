@@ -5,8 +5,10 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.DamageReport;
 import io.onefold.core.Maintenance;
 import io.onefold.core.Onefold;
+import io.onefold.core.OnefoldException;
 import io.onefold.core.StoreFullException;
 import io.onefold.objects.Damage;
+import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.node.Credentials;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Collects, checks and repairs a store that this process holds, with its objects and the node's own files. */
@@ -79,7 +82,7 @@ public final class Caretaker {
             } catch (StoreFullException e) {
                 warnings.add("the latest removals wait for the next collection: " + Failures.describe(e));
             }
-            CollectionReport report = engine.maintenance().throttled(share).collect();
+            CollectionReport report = sweep(share);
             warnings.addAll(report.warnings());
             // A collection that finds no garbage still writes the open segment out as a pack.
             return new Collected(
@@ -93,6 +96,15 @@ public final class Caretaker {
         return collected;
     }
 
+    private CollectionReport sweep(double share) throws IOException {
+        try {
+            return engine.maintenance().throttled(share).collect();
+        } catch (CorruptDataException e) {
+            throw new CorruptDataException(
+                    e.getMessage() + "; if the objects' metadata is damaged, see 'onefold repair --forget-lost'", e);
+        }
+    }
+
     public DamageReport scrub(double share) throws IOException {
         return mend(engine.maintenance().throttled(share)::scrub);
     }
@@ -100,6 +112,25 @@ public final class Caretaker {
     Checked repair() throws IOException {
         DamageReport report = mend(engine.maintenance()::repair);
         return interruptions.allow(() -> nameAffected(report));
+    }
+
+    /** Repairs, gives up the metadata that stays damaged, and collects its packs. The objects must not be open yet. */
+    public Checked repairAndForget(Consumer<String> losses) throws IOException {
+        // The repair would replace a folder that is only unmounted, which then could not rejoin.
+        if (engine.protection().lostFolders() > 0) {
+            throw new OnefoldException("nothing is forgotten while a folder is lost, since it may hold what is missing:"
+                    + " bring it back, or replace it and run 'onefold repair' first");
+        }
+        DamageReport report = mend(engine.maintenance()::repair);
+        if (!ObjectStore.forgetLost(engine, losses)) {
+            return interruptions.allow(() -> nameAffected(report));
+        }
+        try {
+            collect(1);
+        } catch (CorruptDataException expected) {
+            // Objects that were kept are damaged too, and the repair names them.
+        }
+        return repair();
     }
 
     private DamageReport mend(Interruptions.Work<DamageReport> work) throws IOException {

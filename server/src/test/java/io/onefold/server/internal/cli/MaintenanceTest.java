@@ -67,6 +67,35 @@ class MaintenanceTest extends StoreTestBase {
     }
 
     @Test
+    void forgettingALostTreeKeepsWhatCameLaterAndLetsCollectionResume() throws IOException {
+        onefold("gc").succeeds();
+        List<Path> packs = Fixtures.filesUnder(folders.getFirst().resolve("packs"));
+        byte[] later = Fixtures.randomBytes(3, 100_000);
+        put(later, "bucket/later").succeeds();
+        for (Path pack : packs) {
+            if (Files.size(pack) < SECOND.length) {
+                Files.write(pack, new byte[(int) Files.size(pack)]);
+            }
+        }
+        hold();
+        assertThat(onefold("verify").exits(1, "").out()).contains("repair --forget-lost");
+        onefold("gc").exits(1, "repair --forget-lost");
+        onefold("repair").exits(1, "");
+        if (holder == Fixtures.Holder.SERVER) {
+            onefold("repair", "--forget-lost").exits(1, "a server holds this store");
+            release();
+        }
+
+        onefold("repair", "--forget-lost").exits(0, "lost: the objects of bucket");
+
+        assertThat(onefold("verify").succeeds().out()).contains("checked 1 object", "no damage");
+        assertThat(Files.size(Fixtures.largestPack(folders.getFirst()))).isLessThan(SECOND.length);
+        onefold("gc").succeeds();
+        assertHolds("bucket/later", later);
+        assertThat(onefold("repair", "--forget-lost").succeeds().err()).isEmpty();
+    }
+
+    @Test
     void verifySaysSoWhenNotEvenTheNamesCanBeRead() throws IOException {
         onefold("gc").succeeds();
         for (Path pack : Fixtures.filesUnder(folders.getFirst().resolve("packs"))) {
