@@ -3,6 +3,7 @@ package io.onefold.server.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.objects.Limits;
+import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.admin.RemoteStorage;
@@ -91,6 +92,7 @@ final class PutCommand implements Subcommand {
 
     /** Before a store is made for them. */
     private void requireValidNames(String key) throws IOException {
+        ObjectStore.checkBucketName(destination.bucket());
         if (key.getBytes(UTF_8).length > Limits.MAX_KEY_BYTES) {
             throw new ObjectStoreException(Reason.KEY_TOO_LONG, "a key has at most 1,024 bytes in UTF-8");
         }

@@ -70,6 +70,7 @@ class CliTest {
         for (String command : List.of("stats", "gc", "verify", "repair", "rekey")) {
             shell.run(command, "--data", store).exits(1, "there is no store");
         }
+        shell.run("put", "-", "Bad_Name/key", "--data", store).exits(1, "a bucket's name has");
         shell.run("put", "-", "bucket/" + "k".repeat(1025), "--data", store).exits(1, "1,024");
         shell.run("rm", "bucket/key", "--data", store).exits(1, "there is no store");
         shell.run("get", "bucket/key", "-", "--data", store).exits(1, "there is no store");
