@@ -63,16 +63,19 @@ public final class AdminServer implements AutoCloseable {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
-        inFlight.readLock().lock();
+        // Unlike lock(), this does not queue behind close(), so a late request is refused at once.
+        boolean counted = inFlight.readLock().tryLock();
         try (exchange) {
             Call call = new Call(exchange);
-            if (stopping) {
+            if (stopping || !counted) {
                 call.refuse(Problem.STOPPING);
             } else {
                 api.answer(call);
             }
         } finally {
-            inFlight.readLock().unlock();
+            if (counted) {
+                inFlight.readLock().unlock();
+            }
         }
     }
 

@@ -18,7 +18,7 @@ final class SizeTable {
                 saving("duplicates", saved.duplicateBytes(), givenBytes, "lists of blocks and any removed objects"),
                 row("unique", uniqueBytes, "after deduplication"),
                 saving("deltas", saved.deltaBytes(), givenBytes, "their own headers"),
-                saving("compression", saved.compressionBytes(), givenBytes, "the index and metadata"),
+                saving("compression", saved.compressionBytes(), givenBytes, "the index, metadata and any parity"),
                 row("stored", storedBytes, storedNote + ratio(givenBytes, storedBytes)));
     }
 

@@ -178,6 +178,7 @@ class AdminServerTest {
             while (closer.getState() == Thread.State.RUNNABLE) {
                 Thread.sleep(1);
             }
+            assertThat(send(Route.HEALTH, "", "", "").statusCode()).isEqualTo(503);
             socket.getOutputStream().write("le".getBytes(UTF_8));
             assertThat(statusLine(socket)).contains("200");
             closer.join();
