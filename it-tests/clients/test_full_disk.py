@@ -92,13 +92,17 @@ def test_the_put_command_names_the_cause_and_keeps_the_earlier_object(disk: Path
     assert onefold("get", "full/key", "-").stdout == later
 
 
+def key_of(number: int) -> str:
+    return f"{number // 8}/{number}"
+
+
 def body(number: int) -> bytes:
     return random.Random(number).randbytes(8 * MIB)
 
 
 def put_unless_full(s3: Any, number: int) -> bool:
     try:
-        s3.put_object(Bucket="full", Key=str(number), Body=body(number))
+        s3.put_object(Bucket="full", Key=key_of(number), Body=body(number))
     except ClientError as refusal:
         assert refusal.response["ResponseMetadata"]["HTTPStatusCode"] == 507
         return False
@@ -115,8 +119,7 @@ def fill_with_objects(s3: Any) -> int:
 @pytest.mark.parametrize("through_server", [True, False], ids=["through-the-server", "offline"])
 def test_deleting_and_gc_free_a_disk_that_the_store_has_filled(disk: Path, through_server: bool) -> None:
     def delete_and_collect() -> None:
-        for number in range(1, 9):
-            run(LAUNCHER, "rm", f"full/{number}", "--data", disk / "store")
+        run(LAUNCHER, "rm", "--recursive", "full/0/", "--data", disk / "store")
         assert json.loads(run(LAUNCHER, "gc", "--json", "--data", disk / "store"))["freedBytes"] > 60 * MIB
 
     with serving(disk / "store", options=["--gc-interval", "off"]) as server:
@@ -130,7 +133,7 @@ def test_deleting_and_gc_free_a_disk_that_the_store_has_filled(disk: Path, throu
     with serving(disk / "store") as server:
         s3 = server.boto3()
         assert put_unless_full(s3, count + 1)
-        assert all(content(s3, str(number)) == body(number) for number in [0, *range(9, count), count + 1])
+        assert all(content(s3, key_of(number)) == body(number) for number in [*range(8, count), count + 1])
     run(LAUNCHER, "verify", "--data", disk / "store")
 
 
@@ -138,9 +141,9 @@ def test_a_full_server_collects_by_itself_after_a_delete(disk: Path) -> None:
     with serving(disk / "store") as server:
         s3 = server.boto3()
         count = fill_with_objects(s3)
-        s3.delete_objects(Bucket="full", Delete={"Objects": [{"Key": str(number)} for number in range(8)]})
+        s3.delete_objects(Bucket="full", Delete={"Objects": [{"Key": key_of(number)} for number in range(8)]})
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not put_unless_full(s3, count):
             assert time.monotonic() < deadline, "the disk is still full"
             time.sleep(0.5)
-        assert content(s3, str(count)) == body(count)
+        assert content(s3, key_of(count)) == body(count)
