@@ -60,7 +60,7 @@ public class IndexBenchmark extends Stage {
         }
 
         @Override
-        public boolean canReplaceAfter(IOException failure) {
+        public boolean canReplaceAfter(IOException failure, Database failed) {
             return false;
         }
 

@@ -162,6 +162,17 @@ class FailingDiskTest {
     }
 
     @Test
+    void aMirrorThatDroppedOutForAMomentDoesNotStopReads() throws IOException {
+        Machine machine = new Machine(2);
+        try (Onefold store = open(machine, 1, 1)) {
+            put(store, "name", random(1, 100 * KIB));
+            machine.device(0).unplug(new Random(0));
+            machine.device(0).plugIn();
+            assertSame(get(store, "name"), random(1, 100 * KIB));
+        }
+    }
+
+    @Test
     void theFolderThatTakesOverTheIndexMayFailToo() throws IOException {
         Machine machine = new Machine(6);
         try (Onefold store = open(machine, 4, 2)) {

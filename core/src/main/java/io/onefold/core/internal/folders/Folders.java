@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -214,8 +215,13 @@ public final class Folders {
      * others have all the data, since reads must not depend on it. Returns whether it is out of use.
      */
     public synchronized boolean setAside(Folder folder, String cause) {
+        return setAside(folder, cause, folder::hasVanished);
+    }
+
+    /** {@code stopsReads} tells whether the folder is so broken that reads would fail if it stayed. */
+    public synchronized boolean setAside(Folder folder, String cause, BooleanSupplier stopsReads) {
         if (up.contains(folder)
-                && (isWritableWith(up.size() - 1) || (lost() < erasure.parity() && folder.hasVanished()))) {
+                && (isWritableWith(up.size() - 1) || (lost() < erasure.parity() && stopsReads.getAsBoolean()))) {
             LOG.error(
                     "{} has failed ({}). The store goes on without it: mend or replace it, and run a repair.",
                     folder,

@@ -87,7 +87,7 @@ final class IndexGuard implements Closeable {
             if (rebuilds != before) {
                 return true;
             }
-            if (unusable != null || !site.canReplaceAfter(cause)) {
+            if (unusable != null || !site.canReplaceAfter(cause, db)) {
                 return false;
             }
             LOG.warn("Rebuilding the index from the packs: {}", cause.getMessage());
@@ -114,7 +114,7 @@ final class IndexGuard implements Closeable {
                 refill.on(db);
                 return;
             } catch (IOException e) {
-                if (attempt == MAX_REBUILD_ATTEMPTS || !site.canReplaceAfter(e)) {
+                if (attempt == MAX_REBUILD_ATTEMPTS || !site.canReplaceAfter(e, db)) {
                     throw e;
                 }
             }

@@ -7,7 +7,7 @@ public interface IndexSite {
     Database open() throws IOException;
 
     /** Whether another database could do better than the one that failed so. */
-    boolean canReplaceAfter(IOException failure);
+    boolean canReplaceAfter(IOException failure, Database failed);
 
     /** An empty database, in place of the one that is now closed. */
     Database replace() throws IOException;

@@ -77,7 +77,7 @@ final class IndexHome implements IndexSite {
     }
 
     @Override
-    public boolean canReplaceAfter(IOException failure) {
+    public boolean canReplaceAfter(IOException failure, Database failed) {
         if (Device.isOwnFault(failure)
                 || failure instanceof StoreFullException
                 || failure instanceof IndexRebuiltException
@@ -88,8 +88,18 @@ final class IndexHome implements IndexSite {
         return failure instanceof CorruptDataException
                 || membership
                         .indexHome()
-                        .map(home -> folders.setAside(home, String.valueOf(failure.getMessage())))
+                        .map(home ->
+                                folders.setAside(home, String.valueOf(failure.getMessage()), () -> !answers(failed)))
                         .orElse(true);
+    }
+
+    private static boolean answers(Database database) {
+        try {
+            database.scan(new byte[0], new byte[0], (key, value) -> false);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     @Override
