@@ -2,7 +2,15 @@ package io.onefold.core;
 
 /** The store is encrypted and was given no secret or another one, or it is not and was given one. */
 public final class WrongKeyException extends OnefoldException {
-    public WrongKeyException(String message) {
+    private final boolean needsPassphrase;
+
+    public WrongKeyException(String message, boolean needsPassphrase) {
         super(message);
+        this.needsPassphrase = needsPassphrase;
+    }
+
+    /** Whether the store opens with a passphrase, so that asking for one could help. */
+    public boolean needsPassphrase() {
+        return needsPassphrase;
     }
 }

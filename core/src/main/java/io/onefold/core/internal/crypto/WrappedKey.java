@@ -31,14 +31,14 @@ public record WrappedKey(int rounds, Bytes salt, Bytes sealed) {
     public Keyring unwrap(@Nullable Credential credential, Id store, String name) throws WrongKeyException {
         String needed = rounds > 1 ? "passphrase" : "key file";
         if (credential == null || credential.guessable() != (rounds > 1)) {
-            throw new WrongKeyException(name + " is encrypted: give its " + needed);
+            throw new WrongKeyException(name + " is encrypted: give its " + needed, rounds > 1);
         }
         try {
             return new Keyring(
                     seal(credential, salt, rounds).open(label(store), sealed).toArray());
         } catch (CorruptDataException e) {
             // The descriptor's checksum has passed, so this is not damage.
-            throw new WrongKeyException("this is the wrong " + needed + " for " + name);
+            throw new WrongKeyException("this is the wrong " + needed + " for " + name, rounds > 1);
         }
     }
 

@@ -160,7 +160,8 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
             throws WrongKeyException {
         WrappedKey key = descriptor.key();
         if (key == null && credential != null) {
-            throw new WrongKeyException(name + " is not encrypted, and only a new store can be: give no " + credential);
+            throw new WrongKeyException(
+                    name + " is not encrypted, and only a new store can be: give no " + credential, false);
         }
         return key == null ? Keyring.NONE : key.unwrap(credential, descriptor.store(), name);
     }

@@ -120,7 +120,7 @@ final class DataOption {
         }
         if (key.isGiven(terminal) && !store.encrypted()) {
             throw new WrongKeyException(
-                    "the store is not encrypted, and only a new store can be: give no key file or passphrase");
+                    "the store is not encrypted, and only a new store can be: give no key file or passphrase", false);
         }
     }
 

@@ -44,12 +44,12 @@ final class KeyOption {
         try {
             return opener.open();
         } catch (WrongKeyException locked) {
-            if (!String.valueOf(locked.getMessage()).endsWith("passphrase")) {
-                throw new WrongKeyException(locked.getMessage() + " with --key-file");
+            if (!locked.needsPassphrase()) {
+                throw new WrongKeyException(locked.getMessage() + " with --key-file", false);
             }
             String typed = terminal.askInSecret("Passphrase: ")
                     .orElseThrow(() -> new WrongKeyException(
-                            locked.getMessage() + " in " + VARIABLE + " or with --passphrase-file"));
+                            locked.getMessage() + " in " + VARIABLE + " or with --passphrase-file", true));
             builder.accept(Passphrases.of(typed, "your answer"));
             return opener.open();
         }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.onefold.core.Secret;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -49,9 +47,7 @@ final class Passphrases {
             if (bytes.length > MAX_FILE_BYTES) {
                 throw new UsageException(file + " is over 4 KiB, too long for a passphrase; is it a key file?");
             }
-            // Windows PowerShell saves UTF-16, with a byte order mark.
-            int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-            return new String(bytes, mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : UTF_8);
+            return new String(bytes, UTF_8);
         }
     }
 

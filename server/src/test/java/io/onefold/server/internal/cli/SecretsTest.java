@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,10 +33,10 @@ class SecretsTest {
 
         shell.environment = Map.of("ONEFOLD_PASSPHRASE", "a mistake");
         assertThat(onefold("ls").exits(1, "wrong passphrase").err()).doesNotContain("mistake");
-        for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {
-            Path saved = Files.writeString(temp.resolve("saved"), "\uFEFF" + PASSPHRASE + "\r\n", charset);
-            onefold("ls", "--passphrase-file", saved).succeeds();
-        }
+        Path saved = Files.writeString(temp.resolve("saved"), "\uFEFF" + PASSPHRASE + "\r\n");
+        onefold("ls", "--passphrase-file", saved).succeeds();
+        Files.writeString(saved, PASSPHRASE, StandardCharsets.UTF_16);
+        onefold("ls", "--passphrase-file", saved).exits(2, "not UTF-8");
         shell.environment = Map.of();
         onefold("ls").exits(1, "is encrypted", "ONEFOLD_PASSPHRASE");
         shell.prompt = question -> Optional.of(PASSPHRASE);
