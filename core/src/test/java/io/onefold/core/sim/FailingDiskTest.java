@@ -173,6 +173,32 @@ class FailingDiskTest {
     }
 
     @Test
+    void aFolderThatVanishesInTheMiddleOfARemovalBringsNoRemnantsBack() throws IOException {
+        Machine machine = new Machine(3);
+        try (Onefold store = open(machine, 2, 1)) {
+            put(store, "name", random(1, 30 * KIB));
+            store.maintenance().collect();
+            store.delete("name");
+        }
+        try (Onefold store = open(machine, 2, 1)) {
+            machine.beforeEachChange(step -> {
+                if (step.kind() == Step.Kind.DELETE
+                        && step.name().startsWith("packs/")
+                        && step.device().equals(machine.device(2))) {
+                    step.device().unplug(new Random(0));
+                }
+            });
+            assertThatThrownBy(() -> store.maintenance().collect()).hasMessageContaining("a folder failed");
+        }
+        machine.beforeEachStep(Step.Hook.NONE);
+        machine.device(2).plugIn();
+        try (Onefold store = open(machine, 2, 1)) {
+            assertThat(store.protection().isWritable()).isTrue();
+            assertThat(store.maintenance().verify().problems()).isEmpty();
+        }
+    }
+
+    @Test
     void theFolderThatTakesOverTheIndexMayFailToo() throws IOException {
         Machine machine = new Machine(6);
         try (Onefold store = open(machine, 4, 2)) {

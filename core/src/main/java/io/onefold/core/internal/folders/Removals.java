@@ -193,19 +193,33 @@ public final class Removals {
         List<Folder> before = folders.up();
         int failures = folders.failures();
         folders.onAllAtOnce(before, folder -> {
-            Set<String> directories = new TreeSet<>();
-            for (Id file : files) {
-                for (String name : fileNames.apply(file)) {
-                    if (folder.device().delete(name)) {
-                        directories.add(name.substring(0, name.lastIndexOf('/')));
-                    }
-                }
-            }
-            for (String directory : directories) {
-                folder.device().sync(directory);
+            deleteFrom(folder, files);
+            if (folders.count() > 1 && !files.isEmpty()) {
+                // A folder that has vanished has none of the files, and one that dropped out for a moment has them
+                // again.
+                do {
+                    folder.device().size(Descriptor.FILE);
+                } while (deleteFrom(folder, files));
+                folder.device().size(Descriptor.FILE);
             }
         });
         return before.size() == folders.count() && failures == folders.failures();
+    }
+
+    /** Returns whether any of them was there. */
+    private boolean deleteFrom(Folder folder, Collection<Id> files) throws IOException {
+        Set<String> directories = new TreeSet<>();
+        for (Id file : files) {
+            for (String name : fileNames.apply(file)) {
+                if (folder.device().delete(name)) {
+                    directories.add(name.substring(0, name.lastIndexOf('/')));
+                }
+            }
+        }
+        for (String directory : directories) {
+            folder.device().sync(directory);
+        }
+        return !directories.isEmpty();
     }
 
     private void withdraw(List<Id> obsolete) throws IOException {
