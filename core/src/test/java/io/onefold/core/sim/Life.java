@@ -171,6 +171,7 @@ final class Life implements Step.Hook {
                         .isEmpty();
             }
         });
+        mishaps.foldersMayHaveReturned();
     }
 
     private void repair(Onefold store) throws IOException {

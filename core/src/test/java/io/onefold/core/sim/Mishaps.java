@@ -50,6 +50,13 @@ final class Mishaps {
         return spell;
     }
 
+    /** A store that takes a folder back is no longer degraded, and owes its writes M failures and not one more. */
+    void foldersMayHaveReturned() {
+        if (!unplugged.containsAll(harmed)) {
+            spell++;
+        }
+    }
+
     /** How many mishaps have come upon the store since it was opened. */
     int surprises() {
         return surprises;
@@ -66,6 +73,7 @@ final class Mishaps {
 
     void whileClosed(Machine machine) {
         endPassingFaults(machine);
+        foldersMayHaveReturned();
         int number = random.nextInt(layout.folders());
         if (layout.parity() > 0 && !harmed.contains(number)) {
             backups.put(number, machine.device(number).backUp(random));
