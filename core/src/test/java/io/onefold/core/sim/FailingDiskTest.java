@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -195,6 +196,27 @@ class FailingDiskTest {
         try (Onefold store = open(machine, 2, 1)) {
             assertThat(store.protection().isWritable()).isTrue();
             assertThat(store.maintenance().verify().problems()).isEmpty();
+        }
+    }
+
+    @Test
+    void aCopyOfAFolderFromBeforeADegradedCollectionCountsAsLost() throws IOException {
+        Machine machine = new Machine(3);
+        try (Onefold store = open(machine, 2, 1)) {
+            put(store, "name", random(1, 30 * KIB));
+        }
+        Consumer<MemoryDevice> copy = machine.device(1).backUp(new Random(0));
+        machine.device(2).unplug(new Random(0));
+        try (Onefold store = open(machine, 2, 1)) {
+            store.delete("name");
+            assertThat(store.maintenance().collect().freedBytes()).isPositive();
+        }
+        machine.device(2).plugIn();
+        open(machine, 2, 1).close();
+        copy.accept(machine.device(1));
+        try (Onefold store = open(machine, 2, 1)) {
+            assertThat(store.protection().lostFolders()).isEqualTo(1);
+            assertThat(store.protection().isWritable()).isTrue();
         }
     }
 

@@ -92,6 +92,10 @@ public final class Removals {
         return announced.contains(file);
     }
 
+    public boolean isUnfinished() {
+        return !announced.isEmpty();
+    }
+
     /** Whether it is certain that nothing needs this file, however much of it is left. */
     public boolean isCondemned(Id file) {
         return announced.contains(file) && !doubtful.contains(file);

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** The index, packs and roots of a store on one machine. */
 public final class LocalStorage implements Storage, Packs, Roots {
 
+    private final Membership membership;
     private final Folders folders;
     private final Removals removals;
     private final PackShelf shelf;
@@ -59,6 +60,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
 
     public LocalStorage(Membership membership, Database.Factory databases, PackTools tools, MemoryPlan memory)
             throws IOException {
+        this.membership = membership;
         folders = membership.folders();
         openedWritable = folders.isWritable();
 
@@ -94,6 +96,10 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     public void settleRemovals() throws IOException {
+        // Once their notices are withdrawn, an older copy of a folder could bring the files back.
+        if (removals.isUnfinished()) {
+            membership.outdateCopies();
+        }
         removals.settle(file -> sealer.holds(file) || index.packs().find(file) != null);
     }
 
