@@ -173,8 +173,12 @@ public final class IndexLease implements Closeable {
         change((db, batch) -> {
             Totals sums = index.packedTotals();
             for (PackRecord pack : packs) {
-                index.packs().remove(pack, batch);
-                sums = sums.withoutPack(pack.diskBytes());
+                // The caller's record may be from before a rebuild, which numbers the packs anew.
+                PackRecord current = index.packs().find(pack.id());
+                if (current != null) {
+                    index.packs().remove(current, batch);
+                    sums = sums.withoutPack(current.diskBytes());
+                }
             }
             for (RootTable.Value tombstone : tombstones) {
                 index.roots().forget(db, tombstone, batch);
