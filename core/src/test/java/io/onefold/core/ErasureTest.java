@@ -6,6 +6,7 @@ import static io.onefold.core.Samples.mixed;
 import static io.onefold.core.Samples.random;
 import static io.onefold.core.Samples.text;
 import static io.onefold.core.Stores.assertSame;
+import static io.onefold.core.Stores.deleteIndex;
 import static io.onefold.core.Stores.files;
 import static io.onefold.core.Stores.flipBit;
 import static io.onefold.core.Stores.get;
@@ -236,10 +237,14 @@ class ErasureTest {
             store.maintenance().repair();
             put(store, "new", new byte[1]);
         }
-        assertThatThrownBy(
-                        () -> Onefold.builder(List.of(old, folders.getLast())).open())
-                .isInstanceOf(ForeignFileException.class)
-                .hasMessageContaining("was replaced");
+        try (Onefold store = Onefold.builder(List.of(old, folders.getLast())).open()) {
+            assertThat(store.protection().lostFolders()).isEqualTo(1);
+            assertThat(store.maintenance().repair().problems())
+                    .singleElement()
+                    .asString()
+                    .contains("was replaced");
+            assertThat(store.size("new")).hasValue(1);
+        }
         try (Onefold store = Onefold.builder(folders.getFirst()).open()) {
             assertHolds(store, DATA);
             assertThat(store.size("new")).hasValue(1);
@@ -306,6 +311,25 @@ class ErasureTest {
             wipe(folders.get(restored));
             store.maintenance().repair();
             assertThat(store.protection().survivableFailures()).isEqualTo(parity);
+        }
+    }
+
+    @Test
+    void anIndexFromBeforeADegradedCollectionIsNotBelieved() throws IOException {
+        List<Path> folders = fill(3, 1, 2);
+        Stores.copy(folders.getFirst().resolve("index"), directory.resolve("old"));
+        try (Onefold store = Onefold.builder(without(folders, 2)).open()) {
+            store.delete("large");
+            assertThat(store.maintenance().collect().freedBytes()).isPositive();
+        }
+        deleteIndex(folders.getFirst());
+        Files.move(directory.resolve("old"), folders.getFirst().resolve("index"));
+        try (Onefold store = Onefold.builder(without(folders, 2)).open()) {
+            assertThat(store.protection().survivableFailures()).isEqualTo(1);
+        }
+        try (Onefold store = Onefold.builder(folders).open()) {
+            assertThat(packBytes(folders.getLast())).as("the remnants are gone").isLessThan(100_000);
+            assertThat(store.list("", "", 10)).containsExactly("empty", "small");
         }
     }
 

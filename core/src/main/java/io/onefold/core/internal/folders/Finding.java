@@ -94,7 +94,7 @@ record Finding(
                 : descriptor.members().indexOf(copy.member());
     }
 
-    boolean isOldCopyIn(Descriptor descriptor) {
+    private boolean isOldCopyIn(Descriptor descriptor) {
         return copy != null && descriptor.members().contains(copy.member()) && seen < descriptor.floor();
     }
 
@@ -104,7 +104,7 @@ record Finding(
                 ? String.valueOf(problem.getMessage())
                 : device.describe("")
                         + (state == State.MEMBER
-                                ? " is an old copy, or another store's: empty it before a repair"
+                                ? " was replaced, is an old copy or is another store's: empty it before a repair"
                                 : " is missing or empty");
     }
 }

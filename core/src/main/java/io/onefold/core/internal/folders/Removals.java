@@ -96,6 +96,10 @@ public final class Removals {
         return !announced.isEmpty();
     }
 
+    public List<Id> condemned() {
+        return announced.stream().filter(this::isCondemned).toList();
+    }
+
     /** Whether it is certain that nothing needs this file, however much of it is left. */
     public boolean isCondemned(Id file) {
         return announced.contains(file) && !doubtful.contains(file);

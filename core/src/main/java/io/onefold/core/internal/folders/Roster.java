@@ -140,9 +140,6 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
                             "Half of {} is damaged, and the other half is used.",
                             finding.device().describe(Descriptor.FILE));
                 }
-            } else if (isMember(finding) && !finding.isOldCopyIn(newest)) {
-                throw new ForeignFileException(
-                        folder + " was replaced, and is no longer part of this store: leave it out, or empty it");
             } else {
                 LOG.warn("A folder is left out: {}", finding.complaint());
             }

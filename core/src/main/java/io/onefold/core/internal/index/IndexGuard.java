@@ -81,7 +81,7 @@ final class IndexGuard implements Closeable {
         }
     }
 
-    private boolean rebuild(int before, IOException cause) throws IOException {
+    boolean rebuild(int before, IOException cause) throws IOException {
         lock.writeLock().lock();
         try {
             if (rebuilds != before) {

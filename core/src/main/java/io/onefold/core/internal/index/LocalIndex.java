@@ -1,6 +1,7 @@
 package io.onefold.core.internal.index;
 
 import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.FileHeader;
@@ -80,6 +81,16 @@ public final class LocalIndex implements BlockIndex, Closeable {
         }
         roots.load(db);
         totals = Values.totals(db.get(Keys.TOTALS));
+    }
+
+    /** Starts afresh if it knows any of these packs, which left the index before they were removed: it is then an old copy. */
+    public void rebuildIfItKnows(List<Id> removedPacks) throws IOException {
+        for (Id pack : removedPacks) {
+            if (packs.find(pack) != null) {
+                guard.rebuild(guard.rebuilds(), new CorruptDataException("it is older than the last collection"));
+                return;
+            }
+        }
     }
 
     public RootTable roots() {

@@ -73,6 +73,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
         index = LocalIndex.open(home, membership.store(), membership.keys());
         reserve = new Reserve(folders, index);
         try {
+            index.rebuildIfItKnows(removals.condemned());
             catchUp(index);
             unreadableAtStart = Set.copyOf(unreadable.keySet());
             SegmentFiles segments = new SegmentFiles(folders, membership.store(), membership.keys(), removals);
