@@ -127,6 +127,10 @@ public final class Removals {
         try {
             announced.addAll(files);
             Id notice = folders.count() > 1 && !files.isEmpty() ? announce(files) : null;
+            if (notice != null) {
+                // A later run doubts a notice that too few folders took, so nothing may go on the strength of one.
+                folders.requireWritable();
+            }
             if (delete(files)) {
                 files.forEach(announced::remove);
                 withdraw(notice == null ? List.of() : List.of(notice));
