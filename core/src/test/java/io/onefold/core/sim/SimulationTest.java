@@ -55,12 +55,13 @@ class SimulationTest {
     }
 
     /** A removal in a store that had shrunk to one of its three folders. */
-@Test
-void aRareStoryKeepsThePromises() {
-    assertThat(Simulation.run(6576).counts()).containsKeys("folder unplugged", "folder back stale");
-}
+    @Test
+    void aRareStoryKeepsThePromises() {
+        assertThat(Simulation.run(6576).counts()).containsKeys("folder unplugged", "folder back stale");
+    }
 
-@Test void aSeedTellsTheSameStoryEachTime() {
+    @Test
+    void aSeedTellsTheSameStoryEachTime() {
         for (long seed = 0; seed < 5; seed++) {
             assertThat(Simulation.run(seed).lines())
                     .isEqualTo(Simulation.run(seed).lines());
