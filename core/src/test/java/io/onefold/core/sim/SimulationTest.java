@@ -57,7 +57,7 @@ class SimulationTest {
     /** A removal in a store that had shrunk to one of its three folders. */
     @Test
     void aRareStoryKeepsThePromises() {
-        assertThat(Simulation.run(6576).counts()).containsKeys("folder unplugged", "folder back stale");
+        assertThat(Simulation.run(6576).counts()).containsKeys("folder wiped", "folder unplugged");
     }
 
     @Test
