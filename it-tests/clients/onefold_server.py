@@ -57,9 +57,13 @@ class Server:
 
 
 def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path | None = None) -> str:
+    return "".join(outputs_of(*command, env=env, cwd=cwd))
+
+
+def outputs_of(*command: str | Path, env: dict[str, str] | None = None, cwd: Path | None = None) -> tuple[str, str]:
     done = subprocess.run(command, env=env, cwd=cwd, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
     assert done.returncode == 0, f"{command}: {done.stdout[-2000:]} {done.stderr[-2000:]}"
-    return done.stdout + done.stderr
+    return done.stdout, done.stderr
 
 
 def assert_same_files(original: Path, restored: Path) -> None:

@@ -1,0 +1,38 @@
+"""An encrypted store, served over TLS with a certificate made for it."""
+
+import json
+import secrets
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from onefold_server import LAUNCHER, Server, outputs_of, run, serving
+
+
+@dataclass(frozen=True)
+class SecureStore:
+    folder: Path
+
+    @staticmethod
+    def create(folder: Path) -> "SecureStore":
+        store = SecureStore(folder)
+        (folder / "store.key").write_text(secrets.token_hex(32))
+        request = "req -x509 -newkey rsa:2048 -noenc -days 2 -subj /CN=localhost -keyout tls.key"
+        names = "subjectAltName=DNS:localhost,IP:127.0.0.1"
+        run("openssl", *request.split(), "-addext", names, "-out", store.certificate, cwd=folder)
+        return store
+
+    @property
+    def certificate(self) -> Path:
+        return self.folder / "tls.crt"
+
+    def serving(self) -> AbstractContextManager[Server]:
+        options = ["--key-file", str(self.folder / "store.key")]
+        options += ["--tls-cert", str(self.certificate), "--tls-key", str(self.folder / "tls.key")]
+        return serving(self.folder / "store", options=options)
+
+    def onefold(self, *arguments: str) -> Any:
+        """Runs a command on the store, served or not, and returns its report."""
+        store: list[str | Path] = ["--data", self.folder / "store", "--key-file", self.folder / "store.key"]
+        return json.loads(outputs_of(LAUNCHER, *arguments, "--json", *store)[0])
