@@ -7,12 +7,19 @@ import io.onefold.objects.ObjectStore;
 import io.onefold.s3.internal.Capacity;
 import io.onefold.s3.internal.Meters;
 import io.onefold.s3.internal.RunningServer;
+import io.onefold.s3.internal.ServerSettings;
+import io.onefold.s3.internal.auth.Authenticator;
 import io.onefold.s3.internal.calls.RequestObserver;
+import io.onefold.s3.internal.tls.TlsFiles;
+import io.onefold.s3.internal.wire.Domains;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class S3ServerBuilder {
     private static final Pattern ACCESS_KEY = Pattern.compile("[!-~&&[^/,]]{1,128}");
     private static final Pattern REGION = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+    private static final Pattern DOMAIN = Pattern.compile("(?!.*\\.\\.)(?![0-9.]+$)\\w[\\w.-]{0,253}");
 
     private final ObjectStore objects;
-    private final Map<String, String> secretKeys = new HashMap<>();
+    private final Map<String, Authenticator.Key> keys = new HashMap<>();
+    private final List<String> domains = new ArrayList<>();
+    private TlsFiles.@Nullable Location tls;
     private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000);
     private @Nullable String region;
     private Duration gracePeriod = Duration.ofSeconds(30);
@@ -42,6 +52,31 @@ public final class S3ServerBuilder {
         return this;
     }
 
+    /**
+     * Serves HTTPS only, with TLS 1.2 and 1.3. Both files are PEM, and they may be the same file. They are read by {@link
+     * #start}, and again within seconds of a change; if the new pair cannot be used, that is logged and the old one stays.
+     *
+     * @param certificateChain the server's certificate, followed by those of its issuers
+     * @param privateKey an RSA, EC or Ed25519 key without a passphrase, in PKCS#8 or OpenSSL's traditional form
+     */
+    public S3ServerBuilder tls(Path certificateChain, Path privateKey) {
+        this.tls = new TlsFiles.Location(requireNonNull(certificateChain), requireNonNull(privateKey));
+        return this;
+    }
+
+    /**
+     * Adds a domain, such as {@code s3.example.com}, under which a request to {@code BUCKET.s3.example.com} is for that
+     * bucket. A request to any other host has its bucket in the path.
+     */
+    public S3ServerBuilder domain(String domain) {
+        if (!DOMAIN.matcher(domain).matches()) {
+            throw new IllegalArgumentException("a domain is a host name such as s3.example.com, with no scheme, port or"
+                    + " wildcard, and not an IP address: " + domain);
+        }
+        domains.add(domain);
+        return this;
+    }
+
     /** Adds a key pair that may do everything. A server needs at least one. */
     public S3ServerBuilder credentials(String accessKey, String secretKey) {
         if (!ACCESS_KEY.matcher(accessKey).matches()) {
@@ -51,7 +86,7 @@ public final class S3ServerBuilder {
         if (secretKey.isEmpty()) {
             throw new IllegalArgumentException("a secret key must not be empty");
         }
-        if (secretKeys.putIfAbsent(accessKey, secretKey) != null) {
+        if (keys.putIfAbsent(accessKey, new Authenticator.Key("onefold", secretKey)) != null) {
             throw new IllegalArgumentException("that access key already has a secret key");
         }
         return this;
@@ -88,18 +123,16 @@ public final class S3ServerBuilder {
      * Binds the address and starts to serve.
      *
      * @throws java.net.BindException if the address is in use, not allowed or not this machine's
+     * @throws IOException if the {@linkplain #tls TLS files} cannot be used
      * @throws IllegalStateException if no {@link #credentials} were given
      */
     public S3Server start() throws IOException {
-        if (secretKeys.isEmpty()) {
+        if (keys.isEmpty()) {
             throw new IllegalStateException("a server needs credentials");
         }
         return new RunningServer(
                 objects,
-                address,
-                Map.copyOf(secretKeys),
-                region,
-                gracePeriod,
+                new ServerSettings(address, tls, new Domains(domains), Map.copyOf(keys), region, gracePeriod),
                 Capacity.forHeap(Runtime.getRuntime().maxMemory()),
                 registry == null ? RequestObserver.NONE : Meters.in(registry));
     }

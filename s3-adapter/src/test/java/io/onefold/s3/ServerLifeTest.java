@@ -12,8 +12,6 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.onefold.core.Onefold;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.internal.Capacity;
-import io.onefold.s3.internal.RunningServer;
-import io.onefold.s3.internal.calls.RequestObserver;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -21,7 +19,6 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.regions.Region;
@@ -221,13 +218,6 @@ class ServerLifeTest {
     }
 
     private static S3Server start(ObjectStore objects, Capacity capacity) throws IOException {
-        return new RunningServer(
-                objects,
-                TestServer.ANY_PORT,
-                Map.of(TestServer.ACCESS_KEY, TestServer.SECRET_KEY),
-                null,
-                Duration.ZERO,
-                capacity,
-                RequestObserver.NONE);
+        return TestServer.start(objects, null, capacity);
     }
 }

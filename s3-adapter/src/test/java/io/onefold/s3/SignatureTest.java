@@ -79,7 +79,7 @@ class SignatureTest extends RefusalTestBase {
         assertRefused("403 RequestTimeTooSkewed", put().header("x-amz-date", "20200101T000000Z"));
         assertRefused("400 AuthorizationHeaderMalformed", put().whole().replace("/s3/", "/ec2/"));
         assertRefused("400 AuthorizationHeaderMalformed", put().whole().replaceFirst(",Signature=\\w+", ""));
-        assertRefused("400 InvalidRequest", put().whole().replaceFirst("AWS4-HMAC-SHA256 .*", "AWS key:c2lnbg=="));
+        assertRefused("400 InvalidArgument", put().whole().replaceFirst("AWS4-HMAC-SHA256 .*", "Bearer c2lnbg=="));
         assertRefused("400 InvalidRequest", put().without("x-amz-content-sha256"));
         assertRefused("400 InvalidArgument", put().header("x-amz-content-sha256", "short"));
     }

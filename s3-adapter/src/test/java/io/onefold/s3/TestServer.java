@@ -8,6 +8,13 @@ import io.onefold.core.Onefold;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.OpenObject;
+import io.onefold.s3.internal.Capacity;
+import io.onefold.s3.internal.RunningServer;
+import io.onefold.s3.internal.ServerSettings;
+import io.onefold.s3.internal.auth.Authenticator;
+import io.onefold.s3.internal.calls.RequestObserver;
+import io.onefold.s3.internal.tls.TlsFiles;
+import io.onefold.s3.internal.wire.Domains;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +22,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -64,6 +73,16 @@ final class TestServer implements AutoCloseable {
 
     static S3ServerBuilder builder(ObjectStore objects) {
         return S3Server.builder(objects).listen(ANY_PORT).credentials(ACCESS_KEY, SECRET_KEY);
+    }
+
+    /** Starts a server with limits that the builder does not offer. */
+    static S3Server start(ObjectStore objects, TlsFiles.Location tls, Capacity capacity) throws IOException {
+        Map<String, Authenticator.Key> keys = Map.of(ACCESS_KEY, new Authenticator.Key("onefold", SECRET_KEY));
+        return new RunningServer(
+                objects,
+                new ServerSettings(ANY_PORT, tls, Domains.NONE, keys, null, Duration.ZERO),
+                capacity,
+                RequestObserver.NONE);
     }
 
     URI endpoint() {

@@ -1,147 +1,92 @@
 package io.onefold.s3.internal.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
-import io.onefold.s3.internal.wire.UriCoding;
-import java.time.Duration;
-import java.time.Instant;
+import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the signature on a request's head. */
+/** Checks the signature on a request's head, or in a browser's form. */
 public final class Authenticator {
-    private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(15);
+    private static final String TOKEN = "x-amz-security-token";
+    private static final List<String> VERSION_4_FIELDS =
+            List.of("x-amz-algorithm", "x-amz-credential", "x-amz-signature");
 
-    /** The secret is part of the name, so that a changed secret never meets a key made from the old one. */
-    private record KeyName(String secretKey, String day, String region) {}
+    /** The server's keys. It is asked for every request, so a key stops working as soon as it is revoked. */
+    public interface Keys {
+        Optional<Key> find(String accessKey) throws IOException;
+    }
 
-    private final Cache<KeyName, byte[]> signingKeys =
-            Caffeine.newBuilder().maximumSize(1024).build();
-    private final Function<String, Optional<String>> secretKeys;
-    private final @Nullable String region;
-    private final InstantSource clock;
+    /** The secret of an access key, and whose it is. */
+    public record Key(String user, String secret) {
+        @Override
+        public String toString() {
+            return "a key of " + user;
+        }
+    }
+
+    private final Version2 version2;
+    private final Version4 version4;
 
     /**
      * Makes an authenticator.
      *
-     * @param secretKeys gives the secret of an access key
      * @param region the region that requests must be signed for, or null for any
      */
-    public Authenticator(Function<String, Optional<String>> secretKeys, @Nullable String region, InstantSource clock) {
-        this.secretKeys = secretKeys;
-        this.region = region;
-        this.clock = clock;
+    public Authenticator(Keys keys, @Nullable String region, InstantSource clock) {
+        this.version2 = new Version2(keys, clock);
+        this.version4 = new Version4(keys, region, clock);
     }
 
-    public Caller authenticate(S3Request request) throws S3Error {
-        String authorization = request.sentHeaders().get("authorization");
-        Map<String, String> query = request.query();
-        boolean presigned = query.containsKey("X-Amz-Algorithm") || query.containsKey(Claim.SIGNATURE_PARAMETER);
-        if (authorization != null && presigned) {
+    public Caller authenticate(S3Request request) throws IOException {
+        String authorization = request.sentHeaders().getOrDefault("authorization", "");
+        Map<String, String> query = request.sentQuery();
+        boolean inHeader = !authorization.isEmpty();
+        boolean presigned4 = query.containsKey("X-Amz-Algorithm") || query.containsKey(Claim.SIGNATURE_PARAMETER);
+        boolean presigned2 = query.containsKey("AWSAccessKeyId") || query.containsKey("Signature");
+        if ((inHeader && (presigned4 || presigned2)) || (presigned4 && presigned2)) {
             throw ErrorCode.INVALID_ARGUMENT.error(
-                    "Sign a request in its Authorization header or in its query, not both.");
+                    "Sign a request once: in its Authorization header or in its query, and with one version.");
         }
-        if (presigned) {
-            return verify(request, Claim.fromQuery(request));
+        Caller caller;
+        if (presigned4) {
+            caller = version4.verify(request, Claim.fromQuery(request));
+        } else if (presigned2) {
+            caller = version2.verifyQuery(request);
+        } else if (authorization.startsWith(Claim.ALGORITHM + " ")) {
+            caller = version4.verify(request, Claim.fromHeader(request, authorization));
+        } else if (authorization.startsWith(Version2.SCHEME + " ")) {
+            caller = version2.verifyHeader(request, authorization);
+        } else if (inHeader) {
+            throw ErrorCode.INVALID_ARGUMENT.error("The Authorization header must start with AWS4-HMAC-SHA256 or AWS.");
+        } else {
+            return new Caller.Anonymous();
         }
-        if (authorization != null && authorization.startsWith(Claim.ALGORITHM + " ")) {
-            return verify(request, Claim.fromHeader(request, authorization));
-        }
-        if (authorization != null || query.containsKey("AWSAccessKeyId")) {
-            // Clients look for these very words, and then switch to version 4.
-            throw ErrorCode.INVALID_REQUEST.error(
-                    "The authorization mechanism you have provided is not supported. Please use AWS4-HMAC-SHA256.");
-        }
-        return new Caller.Anonymous();
+        refuseToken(request.headers());
+        return caller;
     }
 
-    private Caller verify(S3Request request, Claim claim) throws S3Error {
-        Claim.Credential credential = claim.credential();
-        checkScope(claim);
-        checkTime(claim);
-        String secretKey = secretKeys
-                .apply(credential.accessKey())
-                .orElseThrow(() -> ErrorCode.INVALID_ACCESS_KEY_ID.error("The server does not know this access key."));
-        KeyName keyName = new KeyName(secretKey, credential.day(), credential.region());
-        byte[] cached = signingKeys.getIfPresent(keyName);
-        byte[] signingKey = cached != null ? cached : derive(keyName);
-        SignatureChain chain = new SignatureChain(signingKey, claim.timestamp(), credential.scope());
-        checkSignature(request, claim, chain);
-        if (cached == null) {
-            // Only now, so that a stranger cannot fill the cache.
-            signingKeys.put(keyName, signingKey);
+    /** Checks that a form's policy is signed, given its fields by lower-case name. What it says is not looked at. */
+    public Caller authenticateForm(Map<String, String> fields) throws IOException {
+        Caller caller;
+        if (VERSION_4_FIELDS.stream().anyMatch(fields::containsKey)) {
+            caller = version4.verifyForm(fields);
+        } else if (fields.containsKey("awsaccesskeyid") || fields.containsKey("signature")) {
+            caller = version2.verifyForm(fields);
+        } else {
+            return new Caller.Anonymous();
         }
-        if (!request.headers().getOrDefault("x-amz-security-token", "").isEmpty()) {
+        refuseToken(fields);
+        return caller;
+    }
+
+    private static void refuseToken(Map<String, String> headers) throws S3Error {
+        if (!headers.getOrDefault(TOKEN, "").isEmpty()) {
             throw ErrorCode.INVALID_TOKEN.error("The server issues no session tokens. Unset AWS_SESSION_TOKEN.");
         }
-        return new Caller.Signed(credential.accessKey(), chain);
-    }
-
-    /** Clients sign the path in its canonical encoding or as they sent it. Both name the same key. */
-    private static void checkSignature(S3Request request, Claim claim, SignatureChain chain) throws S3Error {
-        String canonicalPath = UriCoding.encodePath(request.path());
-        String canonical = CanonicalRequest.of(request, canonicalPath, claim);
-        String stringToSign = chain.stringToSign(canonical);
-        if (chain.accepts(stringToSign, claim.signature())) {
-            return;
-        }
-        if (!canonicalPath.equals(request.rawPath())
-                && chain.accepts(
-                        chain.stringToSign(CanonicalRequest.of(request, request.rawPath(), claim)),
-                        claim.signature())) {
-            return;
-        }
-        throw ErrorCode.SIGNATURE_DOES_NOT_MATCH
-                .error("The signature is not the one that the server calculated. Check the secret key.")
-                .detail("StringToSign", stringToSign)
-                .detail("CanonicalRequest", canonical);
-    }
-
-    private void checkScope(Claim claim) throws S3Error {
-        if (!claim.credential().day().equals(claim.timestamp().substring(0, "YYYYMMDD".length()))) {
-            throw claim.malformed("The credential's date is not the request's.");
-        }
-        String claimed = claim.credential().region();
-        if (region != null && !region.equals(claimed)) {
-            throw claim.malformed("The region '" + claimed + "' is wrong; expecting '" + region + "'.")
-                    .detail("Region", region)
-                    .header("x-amz-bucket-region", region);
-        }
-    }
-
-    private void checkTime(Claim claim) throws S3Error {
-        Instant now = clock.instant();
-        Duration age = Duration.between(claim.time(), now);
-        Duration lifetime = claim.lifetime();
-        if (lifetime == null) {
-            if (age.abs().compareTo(MAX_CLOCK_SKEW) > 0) {
-                throw ErrorCode.REQUEST_TIME_TOO_SKEWED
-                        .error("The request's time is more than 15 minutes from the server's. Check both clocks.")
-                        .detail("RequestTime", claim.timestamp())
-                        .detail("ServerTime", Dates.xml(now));
-            }
-        } else if (age.compareTo(lifetime) > 0) {
-            throw ErrorCode.ACCESS_DENIED.error("Request has expired").detail("ServerTime", Dates.xml(now));
-        } else if (age.negated().compareTo(MAX_CLOCK_SKEW) > 0) {
-            throw ErrorCode.ACCESS_DENIED.error("Request is not valid yet").detail("ServerTime", Dates.xml(now));
-        }
-    }
-
-    private static byte[] derive(KeyName name) {
-        byte[] key = ("AWS4" + name.secretKey()).getBytes(UTF_8);
-        for (String step : List.of(name.day(), name.region(), "s3", "aws4_request")) {
-            key = Hashes.hmac(key).doFinal(step.getBytes(UTF_8));
-        }
-        return key;
     }
 }

@@ -17,7 +17,7 @@ final class CanonicalRequest {
     static String of(S3Request request, String encodedPath, Claim claim) throws S3Error {
         StringBuilder text = new StringBuilder(512);
         text.append(request.method()).append('\n').append(encodedPath).append('\n');
-        appendQuery(text, request.query());
+        appendQuery(text, request.sentQuery());
         text.append('\n');
         List<String> signed = List.of(claim.signedHeaders().split(";", -1));
         requireSigned(request, signed);

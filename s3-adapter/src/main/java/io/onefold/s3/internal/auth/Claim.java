@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,25 +60,20 @@ record Claim(
             }
         }
         Credential credential = Credential.parse(require(fields, "Credential", malformed), malformed);
-        String amzDate = request.sentHeaders().get("x-amz-date");
-        String date = amzDate != null ? amzDate : request.sentHeaders().getOrDefault("date", "");
-        Optional<Instant> compact = Dates.parseSignature(date);
-        Instant time = compact.or(() -> Dates.parseHttp(date))
-                .orElseThrow(() ->
-                        ErrorCode.ACCESS_DENIED.error("A signed request needs a valid Date or x-amz-date header."));
+        Instant time = Checks.timeOf(request);
         return new Claim(
                 credential,
                 require(fields, "SignedHeaders", malformed),
                 require(fields, "Signature", malformed),
                 time,
-                compact.isPresent() ? date : Dates.signature(time),
+                Dates.signature(time),
                 require(request.sentHeaders(), "x-amz-content-sha256", ErrorCode.INVALID_REQUEST),
                 null);
     }
 
     static Claim fromQuery(S3Request request) throws S3Error {
         ErrorCode malformed = ErrorCode.AUTHORIZATION_QUERY_PARAMETERS_ERROR;
-        Map<String, String> query = request.query();
+        Map<String, String> query = request.sentQuery();
         if (!require(query, "X-Amz-Algorithm", malformed).equals(ALGORITHM)) {
             throw malformed.error("X-Amz-Algorithm must be " + ALGORITHM + ".");
         }

@@ -33,9 +33,13 @@ public final class Hashes {
     }
 
     static Mac hmac(byte[] key) {
+        return hmac("HmacSHA256", key);
+    }
+
+    static Mac hmac(String algorithm, byte[] key) {
         try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(key, "HmacSHA256"));
+            Mac mac = Mac.getInstance(algorithm);
+            mac.init(new SecretKeySpec(key, algorithm));
             return mac;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);

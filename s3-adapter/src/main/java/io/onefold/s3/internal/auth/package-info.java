@@ -1,5 +1,5 @@
 /**
- * Finds out who sent a request, by AWS Signature Version 4. What that caller may do is decided elsewhere.
+ * Finds out who sent a request, by AWS Signature Version 4 or 2. What that caller may do is decided elsewhere.
  */
 @NullMarked
 package io.onefold.s3.internal.auth;

@@ -70,10 +70,10 @@ public final class Payload extends InputStream {
     }
 
     private static SignatureChain chainOf(Caller caller) throws S3Error {
-        if (caller instanceof Caller.Signed signed) {
+        if (caller instanceof Caller.Signed signed && signed.chain() != null) {
             return signed.chain();
         }
-        throw ErrorCode.INVALID_REQUEST.error("Signed chunks need a signed request.");
+        throw ErrorCode.INVALID_REQUEST.error("Signed chunks need a request with a signature of version 4.");
     }
 
     static S3Error cutShort() {

@@ -11,6 +11,7 @@ import io.onefold.s3.internal.http.ClientException;
 import io.onefold.s3.internal.http.Exchange;
 import io.onefold.s3.internal.http.HttpHandler;
 import io.onefold.s3.internal.http.Response;
+import io.onefold.s3.internal.wire.Domains;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
@@ -24,6 +25,7 @@ public final class Dispatcher implements HttpHandler {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
     private final Routes routes;
+    private final Domains domains;
     private final Authenticator authenticator;
     private final Admission admission;
     private final RequestObserver observer;
@@ -31,10 +33,12 @@ public final class Dispatcher implements HttpHandler {
     public Dispatcher(
             ObjectStore store,
             @Nullable String region,
+            Domains domains,
             Authenticator authenticator,
             Admission admission,
             RequestObserver observer) {
         this.routes = new Routes(store, region);
+        this.domains = domains;
         this.authenticator = authenticator;
         this.admission = admission;
         this.observer = observer;
@@ -46,7 +50,7 @@ public final class Dispatcher implements HttpHandler {
         String requestId = Stamps.newRequestId();
         String callName = "Unknown";
         try {
-            S3Request request = new S3Request(exchange.request());
+            S3Request request = new S3Request(exchange.request(), domains);
             Route route = routes.find(request);
             callName = route.name();
             Caller caller = authenticator.authenticate(request);
@@ -105,6 +109,7 @@ public final class Dispatcher implements HttpHandler {
             case HEADERS_TOO_LARGE ->
                 ErrorCode.REQUEST_HEADER_SECTION_TOO_LARGE.error("The headers are larger than 16 KiB.");
             case UNKNOWN_TRANSFER_ENCODING -> ErrorCode.NOT_IMPLEMENTED.error("The only transfer encoding is chunked.");
+            case NOT_TLS -> ErrorCode.BAD_REQUEST.error("This port speaks TLS. Use https:// in the endpoint.");
             case TOO_MANY_CONNECTIONS -> Admission.slowDown("connections");
         };
         String requestId = Stamps.newRequestId();

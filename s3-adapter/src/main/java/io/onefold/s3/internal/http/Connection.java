@@ -8,10 +8,15 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,9 +31,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Duration timeout;
     private final Inbox inbox;
     private final Outbox outbox;
+    private final InetAddress remoteAddress;
+    private final boolean needsTls;
+    private volatile @Nullable String tlsProtocol;
     private volatile boolean stopping;
 
-    Connection(SocketChannel channel, HttpHandler handler, Duration timeout) {
+    Connection(SocketChannel channel, boolean needsTls, HttpHandler handler, Duration timeout) {
+        this.remoteAddress = channel.remoteAddress().getAddress();
+        this.needsTls = needsTls;
         this.channel = channel;
         this.handler = handler;
         this.timeout = timeout;
@@ -56,8 +66,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
+        if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
             inbox.end(ClientException.Fault.CLOSED);
+        } else if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
+            tlsProtocol = channel.pipeline()
+                    .get(SslHandler.class)
+                    .engine()
+                    .getSession()
+                    .getProtocol();
         }
     }
 
@@ -69,7 +85,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException)) {
+        if (cause.getCause() instanceof SSLException) {
+            LOG.debug(
+                    "TLS with {} failed: {}",
+                    remoteAddress.getHostAddress(),
+                    cause.getCause().getMessage());
+        } else if (!(cause instanceof IOException)) {
             LOG.warn("Closing a connection after an unexpected failure", cause);
         }
         abort();
@@ -131,7 +152,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean answer(HttpRequest request) throws IOException {
         RequestBody body = new RequestBody(request, inbox, outbox, patience);
         try {
-            Exchange exchange = new Exchange(request, body, outbox, () -> stopping);
+            Exchange exchange = new Exchange(request, remoteAddress, tlsProtocol, body, outbox, () -> stopping);
             handler.handle(exchange);
             if (!exchange.isFinished()) {
                 throw new IOException("a response was left unfinished");
@@ -151,7 +172,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private static HttpHandler.@Nullable Refusal refusal(HttpRequest request) {
+    private HttpHandler.@Nullable Refusal refusal(HttpRequest request) {
+        if (needsTls && tlsProtocol == null) {
+            return HttpHandler.Refusal.NOT_TLS;
+        }
         if (request.decoderResult().isFailure()) {
             return switch (request.decoderResult().cause()) {
                 case TooLongHttpLineException e -> HttpHandler.Refusal.TARGET_TOO_LONG;

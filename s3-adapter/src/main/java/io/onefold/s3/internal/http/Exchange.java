@@ -16,16 +16,23 @@ import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** One request and its response, for one thread. */
 public final class Exchange {
     private static final int PIECE_BYTES = 256 << 10;
 
     private final HttpRequest request;
+    private final InetAddress remoteAddress;
+    private final @Nullable String tlsProtocol;
+    private final Map<String, String> commonHeaders = new LinkedHashMap<>();
     private final RequestBody body;
     private final Outbox outbox;
     private final BooleanSupplier stopping;
@@ -34,8 +41,16 @@ public final class Exchange {
     private boolean finished;
     private boolean keepAlive;
 
-    Exchange(HttpRequest request, RequestBody body, Outbox outbox, BooleanSupplier stopping) {
+    Exchange(
+            HttpRequest request,
+            InetAddress remoteAddress,
+            @Nullable String tlsProtocol,
+            RequestBody body,
+            Outbox outbox,
+            BooleanSupplier stopping) {
         this.request = request;
+        this.remoteAddress = remoteAddress;
+        this.tlsProtocol = tlsProtocol;
         this.body = body;
         this.outbox = outbox;
         this.stopping = stopping;
@@ -44,6 +59,21 @@ public final class Exchange {
     /** The request's head. Its target and header values have one character for each byte that was sent. */
     public HttpRequest request() {
         return request;
+    }
+
+    /** The other end of the socket, which may be a proxy. */
+    public InetAddress remoteAddress() {
+        return remoteAddress;
+    }
+
+    /** "TLSv1.2" or "TLSv1.3", or null for plain HTTP. */
+    public @Nullable String tlsProtocol() {
+        return tlsProtocol;
+    }
+
+    /** Sets a header on whichever response is sent, be it an error. */
+    public void addToEveryResponse(String name, String value) {
+        commonHeaders.put(name, value);
     }
 
     /** The request's body, which fails with {@link ClientException}. Reading it answers {@code Expect: 100-continue}. */
@@ -143,6 +173,7 @@ public final class Exchange {
         if (status != 0) {
             throw new IllegalStateException("the request has been answered");
         }
+        commonHeaders.forEach(response::header);
         status = response.status();
         if (status < 300) {
             body.sendContinue();

@@ -11,6 +11,7 @@ public interface HttpHandler {
         TARGET_TOO_LONG,
         HEADERS_TOO_LARGE,
         UNKNOWN_TRANSFER_ENCODING,
+        NOT_TLS,
         TOO_MANY_CONNECTIONS
     }
 

@@ -4,6 +4,7 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -14,6 +15,9 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.ssl.OptionalSslHandler;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.BindException;
@@ -23,6 +27,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,12 +42,14 @@ public final class HttpServer {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
     private static final int MAX_READ_BYTES = 256 << 10;
     private static final Duration REFUSAL_LINGER = Duration.ofSeconds(1);
+    private static final Duration MAX_HANDSHAKE = Duration.ofSeconds(10);
     private static final Duration ABORT_WAIT = Duration.ofSeconds(10);
 
     private final Map<Connection, Thread> serving = new ConcurrentHashMap<>();
     private final AtomicInteger openConnections = new AtomicInteger();
     private final AtomicInteger refusedConnections = new AtomicInteger();
     private final HttpHandler handler;
+    private final @Nullable Supplier<SslContext> tls;
     private final int maxConnections;
     private final Duration timeout;
     private final EventLoopGroup loops;
@@ -52,10 +60,17 @@ public final class HttpServer {
     /**
      * Binds and starts to serve.
      *
+     * @param tls gives each new connection its certificate; null for plain HTTP
      * @param timeout how long a client may take over a request's head, or send or read next to nothing
      */
-    public HttpServer(InetSocketAddress address, HttpHandler handler, int maxConnections, Duration timeout)
+    public HttpServer(
+            InetSocketAddress address,
+            @Nullable Supplier<SslContext> tls,
+            HttpHandler handler,
+            int maxConnections,
+            Duration timeout)
             throws IOException {
+        this.tls = tls;
         this.handler = handler;
         this.maxConnections = maxConnections;
         this.timeout = timeout;
@@ -116,9 +131,10 @@ public final class HttpServer {
         if (count(channel, openConnections, maxConnections)) {
             serve(channel);
         } else if (count(channel, refusedConnections, maxConnections)) {
-            Response refusal = handler.refuse(HttpHandler.Refusal.TOO_MANY_CONNECTIONS);
-            channel.config().setAutoRead(false);
-            channel.writeAndFlush(refusal.farewell()).addListener(written -> Linger.start(channel, REFUSAL_LINGER));
+            if (tls != null) {
+                channel.pipeline().addFirst(handshake(tls.get(), channel));
+            }
+            Linger.after(handler.refuse(HttpHandler.Refusal.TOO_MANY_CONNECTIONS), channel, REFUSAL_LINGER);
         } else {
             channel.close();
         }
@@ -133,8 +149,23 @@ public final class HttpServer {
         return true;
     }
 
+    private SslHandler handshake(SslContext context, Channel channel) {
+        SslHandler handshake = context.newHandler(channel.alloc());
+        handshake.setHandshakeTimeoutMillis(Math.min(timeout.toMillis(), MAX_HANDSHAKE.toMillis()));
+        return handshake;
+    }
+
     private void serve(SocketChannel channel) {
-        Connection connection = new Connection(channel, handler, timeout);
+        if (tls != null) {
+            // Plain HTTP is let through only as far as the connection, which tells the client what is wrong.
+            channel.pipeline().addFirst(new OptionalSslHandler(tls.get()) {
+                @Override
+                protected SslHandler newSslHandler(ChannelHandlerContext unused, SslContext context) {
+                    return handshake(context, channel);
+                }
+            });
+        }
+        Connection connection = new Connection(channel, tls != null, handler, timeout);
         HttpDecoderConfig limits = new HttpDecoderConfig()
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES)

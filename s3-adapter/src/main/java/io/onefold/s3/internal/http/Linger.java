@@ -4,6 +4,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -18,6 +19,12 @@ import java.util.concurrent.TimeUnit;
 final class Linger extends ChannelInboundHandlerAdapter {
 
     private Linger() {}
+
+    /** Sends the only response of a connection that nothing reads, and ends it. */
+    static void after(Response response, SocketChannel channel, Duration limit) {
+        channel.pipeline().addLast(new Linger());
+        channel.writeAndFlush(response.farewell()).addListener(written -> start(channel, limit));
+    }
 
     /** Call this once the socket has taken the last response. */
     static void start(SocketChannel channel, Duration limit) {
@@ -35,7 +42,12 @@ final class Linger extends ChannelInboundHandlerAdapter {
         }
         channel.pipeline().addFirst(new Linger());
         channel.config().setAutoRead(true);
-        channel.shutdownOutput();
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        if (tls == null) {
+            channel.shutdownOutput();
+        } else {
+            tls.closeOutbound().addListener(notified -> channel.shutdownOutput());
+        }
         Future<?> deadline = channel.eventLoop().schedule(() -> channel.close(), limit.toNanos(), TimeUnit.NANOSECONDS);
         channel.closeFuture().addListener(closed -> deadline.cancel(false));
     }

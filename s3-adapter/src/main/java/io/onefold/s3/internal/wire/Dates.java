@@ -9,6 +9,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.Date;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The three ways in which S3 writes a time. */
 public final class Dates {
@@ -20,6 +22,8 @@ public final class Dates {
     private static final DateTimeFormatter HTTP = DateTimeFormatter.ofPattern(
                     "EEE, dd MMM uuuu HH:mm:ss 'GMT'", Locale.US)
             .withZone(ZoneOffset.UTC);
+
+    private static final Pattern OFFSET = Pattern.compile(" ([+-](?:0\\d|1[0-4])[0-5]\\d)$");
 
     private Dates() {}
 
@@ -40,8 +44,13 @@ public final class Dates {
         return SIGNATURE.format(time);
     }
 
+    /** HTTP's dates are in GMT, but scripts send what {@code date -R} prints, which ends with an offset. */
     public static Optional<Instant> parseHttp(String text) {
-        return Optional.ofNullable(DateFormatter.parseHttpDate(text)).map(Date::toInstant);
+        Matcher offset = OFFSET.matcher(text);
+        int offsetSeconds = offset.find() ? ZoneOffset.of(offset.group(1)).getTotalSeconds() : 0;
+        return Optional.ofNullable(DateFormatter.parseHttpDate(text))
+                .map(Date::toInstant)
+                .map(time -> time.minusSeconds(offsetSeconds));
     }
 
     /** Every request has one, so this avoids the formatter, whose parsing is slow. */

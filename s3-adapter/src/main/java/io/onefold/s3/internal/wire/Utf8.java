@@ -7,11 +7,11 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Optional;
 
 /** Strict UTF-8: replacing a bad byte would make two keys one. */
-final class Utf8 {
+public final class Utf8 {
 
     private Utf8() {}
 
-    static Optional<String> decode(byte[] bytes) {
+    public static Optional<String> decode(byte[] bytes) {
         try {
             return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
         } catch (CharacterCodingException e) {

@@ -3,7 +3,9 @@ package io.onefold.s3.internal.wire;
 import java.io.StringReader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
@@ -15,7 +17,7 @@ import javax.xml.stream.XMLStreamReader;
 public final class XmlElement {
     private static final int MAX_DEPTH = 16;
 
-    /** Enough for 10,000 parts, each with a number, an ETag, a size and checksums. */
+    /** Enough for 10,000 parts, each with a number, an ETag, a size and checksums. Attributes count too. */
     private static final int MAX_ELEMENTS = 80_000;
 
     /** The JDK's parser scans a DTD before it reports one, and some faults there make it throw unchecked exceptions. */
@@ -23,10 +25,12 @@ public final class XmlElement {
 
     private final String name;
     private final List<XmlElement> children = new ArrayList<>(0);
+    private final Map<String, String> attributes;
     private String text = "";
 
-    private XmlElement(String name) {
+    private XmlElement(String name, Map<String, String> attributes) {
         this.name = name;
+        this.attributes = attributes;
     }
 
     /** Reads a document, which must have this root and no DTD. */
@@ -56,17 +60,18 @@ public final class XmlElement {
     }
 
     private static XmlElement read(XMLStreamReader reader) throws XMLStreamException, S3Error {
-        XmlElement document = new XmlElement("");
+        XmlElement document = new XmlElement("", Map.of());
         ArrayDeque<XmlElement> open = new ArrayDeque<>(List.of(document));
         StringBuilder text = new StringBuilder();
         int elements = 0;
         while (reader.hasNext()) {
             switch (reader.next()) {
                 case XMLStreamConstants.START_ELEMENT -> {
-                    if (open.size() > MAX_DEPTH || ++elements > MAX_ELEMENTS) {
+                    elements += 1 + reader.getAttributeCount();
+                    if (open.size() > MAX_DEPTH || elements > MAX_ELEMENTS) {
                         throw malformed("it has too many elements, or they are nested too deeply");
                     }
-                    XmlElement element = new XmlElement(reader.getLocalName());
+                    XmlElement element = new XmlElement(reader.getLocalName(), attributesAt(reader));
                     open.element().children.add(element);
                     open.push(element);
                     text.setLength(0);
@@ -81,6 +86,14 @@ public final class XmlElement {
             }
         }
         return document.children.getFirst();
+    }
+
+    private static Map<String, String> attributesAt(XMLStreamReader reader) {
+        Map<String, String> attributes = new HashMap<>();
+        for (int i = 0; i < reader.getAttributeCount(); i++) {
+            attributes.put(reader.getAttributeLocalName(i), reader.getAttributeValue(i));
+        }
+        return Map.copyOf(attributes);
     }
 
     public static S3Error malformed(String reason) {
@@ -104,16 +117,36 @@ public final class XmlElement {
         return children.stream().filter(child -> child.name.equals(childName)).toList();
     }
 
-    /** The text of the one child with this name, if there is one. */
-    public Optional<String> find(String childName) throws S3Error {
+    public Optional<String> attribute(String localName) {
+        return Optional.ofNullable(attributes.get(localName));
+    }
+
+    /** Refuses a child with any other name. */
+    public void allowOnly(String... childNames) throws S3Error {
+        List<String> allowed = List.of(childNames);
+        for (XmlElement child : children) {
+            if (!allowed.contains(child.name)) {
+                throw malformed(name + " cannot hold " + child.name);
+            }
+        }
+    }
+
+    /** The one child with this name, if there is one. */
+    public Optional<XmlElement> child(String childName) throws S3Error {
         List<XmlElement> found = children(childName);
         if (found.size() > 1) {
             throw malformed(name + " has more than one " + childName);
         }
-        if (found.size() == 1 && !found.getFirst().children.isEmpty()) {
+        return found.stream().findFirst();
+    }
+
+    /** The text of the one child with this name, if there is one. */
+    public Optional<String> find(String childName) throws S3Error {
+        Optional<XmlElement> found = child(childName);
+        if (found.isPresent() && !found.get().children.isEmpty()) {
             throw malformed(childName + " must hold only text");
         }
-        return found.stream().findFirst().map(XmlElement::text);
+        return found.map(XmlElement::text);
     }
 
     public String require(String childName) throws S3Error {

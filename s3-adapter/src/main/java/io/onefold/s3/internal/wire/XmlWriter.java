@@ -14,22 +14,38 @@ public final class XmlWriter {
     private final StringBuilder xml = new StringBuilder(512).append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     private final ArrayDeque<String> open = new ArrayDeque<>();
 
+    private int startTagEnd;
+
     private XmlWriter(String root, String attributes) {
         xml.append('<').append(root).append(attributes).append('>');
         open.push(root);
+        startTagEnd = xml.length();
     }
 
     public static XmlWriter document(String root) {
         return new XmlWriter(root, " xmlns=\"http://s3.amazonaws.com/doc/2006-03-01/\"");
     }
 
-    static XmlWriter withoutNamespace(String root) {
+    public static XmlWriter withoutNamespace(String root) {
         return new XmlWriter(root, "");
     }
 
     public XmlWriter start(String element) {
         xml.append('<').append(element).append('>');
         open.push(element);
+        startTagEnd = xml.length();
+        return this;
+    }
+
+    /** Gives an attribute to the element that has just been started. */
+    public XmlWriter attribute(String name, String value) {
+        if (xml.length() != startTagEnd) {
+            throw new IllegalStateException("an attribute must come before the element's content");
+        }
+        xml.setLength(startTagEnd - 1);
+        xml.append(' ').append(name).append("=\"");
+        content(value);
+        startTagEnd = xml.append("\">").length();
         return this;
     }
 
@@ -81,11 +97,16 @@ public final class XmlWriter {
     }
 
     /** Ends the document. */
-    public Response toResponse(int status) {
+    public String toXml() {
         while (!open.isEmpty()) {
             end();
         }
-        return new Response(status, xml.toString().getBytes(UTF_8)).header("Content-Type", "application/xml");
+        return xml.toString();
+    }
+
+    /** Ends the document. */
+    public Response toResponse(int status) {
+        return new Response(status, toXml().getBytes(UTF_8)).header("Content-Type", "application/xml");
     }
 
     private static @Nullable String referenceFor(char c) {

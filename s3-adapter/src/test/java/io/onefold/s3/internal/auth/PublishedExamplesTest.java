@@ -9,7 +9,6 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
 import io.onefold.s3.internal.body.Payload;
-import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -32,7 +31,7 @@ class PublishedExamplesTest {
             + "&X-Amz-SignedHeaders=host&X-Amz-Signature=aeeed9bbccd4d02ee5c0109b86d86835f995330da4c265957d157751f604d404";
 
     @Test
-    void getObjectWithARange() throws S3Error {
+    void getObjectWithARange() throws IOException {
         HttpRequest request = signed(
                 HttpMethod.GET,
                 "/test.txt",
@@ -64,7 +63,7 @@ class PublishedExamplesTest {
         "/?lifecycle, fea454ca298b7da1c68078a5d1bdbfbbe0d65c699e0f91ac7a200a0136783543",
         "/?max-keys=2&prefix=J, 34b48302e7b5fa45bde8084f4b7868a86f0a534bc59db6670ed5711ef69dc6f7"
     })
-    void queriesWithinTheAllowedClockSkew(String target, String signature) throws S3Error {
+    void queriesWithinTheAllowedClockSkew(String target, String signature) throws IOException {
         HttpRequest request = signed(HttpMethod.GET, target, PLAIN_HEADERS, signature);
         assertThat(authenticate(request, THEN.plusSeconds(900))).isInstanceOf(Caller.Signed.class);
         assertThat(authenticate(request, THEN.minusSeconds(900))).isInstanceOf(Caller.Signed.class);
@@ -73,7 +72,7 @@ class PublishedExamplesTest {
     }
 
     @Test
-    void aPresignedUrlWorksForItsLifetimeOnly() throws S3Error {
+    void aPresignedUrlWorksForItsLifetimeOnly() throws IOException {
         assertThat(authenticate(plain(HttpMethod.GET, PRESIGNED), THEN.plusSeconds(86_400)))
                 .isInstanceOf(Caller.Signed.class);
         assertRefused(plain(HttpMethod.GET, PRESIGNED), THEN.plusSeconds(86_401), "AccessDenied");
@@ -158,9 +157,10 @@ class PublishedExamplesTest {
         return request;
     }
 
-    private static Caller authenticate(HttpRequest request, Instant now) throws S3Error {
+    private static Caller authenticate(HttpRequest request, Instant now) throws IOException {
         return new Authenticator(
-                        key -> Optional.of(SECRET_KEY).filter(secret -> key.equals(ACCESS_KEY)),
+                        key -> Optional.of(new Authenticator.Key("example", SECRET_KEY))
+                                .filter(secret -> key.equals(ACCESS_KEY)),
                         "us-east-1",
                         InstantSource.fixed(now))
                 .authenticate(new S3Request(request));

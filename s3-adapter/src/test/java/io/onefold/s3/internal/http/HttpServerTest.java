@@ -288,7 +288,7 @@ class HttpServerTest {
                 return new Response(400, refusal.name().getBytes(UTF_8));
             }
         };
-        server = new HttpServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), handler, 3, timeout);
+        server = new HttpServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, handler, 3, timeout);
     }
 
     private RawConnection connect() throws IOException {
