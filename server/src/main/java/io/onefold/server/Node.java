@@ -32,6 +32,7 @@ public final class Node implements AutoCloseable {
     private final ObjectStore objects;
     private final EmbeddedStorage storage;
     private final S3Server s3;
+    private final URI s3Url;
     private final AdminServer admin;
     private final @Nullable Path credentialsFile;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -41,6 +42,7 @@ public final class Node implements AutoCloseable {
             EmbeddedStorage storage,
             ObjectStore objects,
             S3Server s3,
+            URI s3Url,
             AdminServer admin,
             Schedule schedule,
             @Nullable Path credentialsFile) {
@@ -49,6 +51,7 @@ public final class Node implements AutoCloseable {
         this.schedule = schedule;
         this.storage = storage;
         this.s3 = s3;
+        this.s3Url = s3Url;
         this.admin = admin;
         this.credentialsFile = credentialsFile;
     }
@@ -65,7 +68,7 @@ public final class Node implements AutoCloseable {
 
     /** The S3 endpoint, with the port that it really has. */
     public URI s3Url() {
-        return Urls.of(s3.address());
+        return s3Url;
     }
 
     /** Where health, metrics and the admin API are, with the port that they really have. */

@@ -1,5 +1,7 @@
 package io.onefold.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.FunctionCounter;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldBuilder;
@@ -8,6 +10,7 @@ import io.onefold.core.StoreLockedException;
 import io.onefold.core.WrongKeyException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.S3Server;
+import io.onefold.s3.S3ServerBuilder;
 import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.admin.AdminServer;
 import io.onefold.server.internal.admin.Metrics;
@@ -22,22 +25,30 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Configures and starts a node. Start with {@link Node#builder}. */
 public final class NodeBuilder {
     private static final Duration LONGEST_INTERVAL = Duration.ofDays(36_500);
+    private static final Pattern DOMAIN = Pattern.compile("(?!.*\\.\\.)(?![0-9.]+$)\\w[\\w.-]{0,253}");
 
     private final DataFolders folders;
     private final OnefoldBuilder store;
     private InetSocketAddress s3Address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000);
     private InetSocketAddress adminAddress = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9001);
+    private final List<String> domains = new ArrayList<>();
+    private @Nullable TlsFiles tls;
     private @Nullable Credentials credentials;
     private Duration collectionInterval = Duration.ofHours(1);
     private Duration scrubInterval = Duration.ofDays(7);
+
+    private record TlsFiles(Path certificateChain, Path privateKey) {}
 
     NodeBuilder(List<Path> directories) {
         this.folders = new DataFolders(directories);
@@ -47,6 +58,23 @@ public final class NodeBuilder {
     /** Where S3 listens; the default is 127.0.0.1:9000. Port 0 picks a free one. */
     public NodeBuilder listen(InetSocketAddress address) {
         this.s3Address = requireResolved(address);
+        return this;
+    }
+
+    /** As {@link S3ServerBuilder#tls}: S3 is served over HTTPS only. The admin port stays plain HTTP. */
+    public NodeBuilder tls(Path certificateChain, Path privateKey) {
+        this.tls = new TlsFiles(requireNonNull(certificateChain), requireNonNull(privateKey));
+        return this;
+    }
+
+    /** As {@link S3ServerBuilder#domain}: adds a domain under which {@code BUCKET.DOMAIN} names a bucket. */
+    public NodeBuilder domain(String domain) {
+        // The S3 server would refuse it too, but only after a store has been made.
+        if (!DOMAIN.matcher(domain).matches()) {
+            throw new IllegalArgumentException("a domain is a host name such as s3.example.com, with no scheme, port or"
+                    + " wildcard, and not an IP address: " + domain);
+        }
+        domains.add(domain);
         return this;
     }
 
@@ -121,7 +149,8 @@ public final class NodeBuilder {
                     metrics.registry().get("onefold.engine.commits").functionCounter();
             Schedule schedule = Schedule.start(
                     storage.caretaker(), () -> (long) commits.count(), collectionInterval, scrubInterval);
-            return new Node(folders, storage, objects, s3, admin, schedule, keysFile);
+            URI s3Url = Urls.of(tls == null ? "http" : "https", s3.address());
+            return new Node(folders, storage, objects, s3, s3Url, admin, schedule, keysFile);
         } catch (IOException | RuntimeException | Error e) {
             try (storage;
                     AdminServer startedAdmin = admin;
@@ -132,12 +161,16 @@ public final class NodeBuilder {
     }
 
     private S3Server startS3(ObjectStore objects, Credentials keys, Metrics metrics) throws IOException {
+        S3ServerBuilder builder = S3Server.builder(objects)
+                .listen(s3Address)
+                .credentials(keys.accessKey(), keys.secretKey())
+                .metrics(metrics.registry());
+        domains.forEach(builder::domain);
+        if (tls != null) {
+            builder.tls(tls.certificateChain(), tls.privateKey());
+        }
         try {
-            return S3Server.builder(objects)
-                    .listen(s3Address)
-                    .credentials(keys.accessKey(), keys.secretKey())
-                    .metrics(metrics.registry())
-                    .start();
+            return builder.start();
         } catch (SocketException e) {
             throw cannotListen("S3", s3Address, "--listen", e);
         }

@@ -10,14 +10,18 @@ public final class Urls {
     private Urls() {}
 
     public static URI of(InetSocketAddress address) {
+        return of("http", address);
+    }
+
+    public static URI of(String scheme, InetSocketAddress address) {
         try {
-            return new URI("http", null, address.getAddress().getHostAddress(), address.getPort(), null, null, null);
+            return new URI(scheme, null, address.getAddress().getHostAddress(), address.getPort(), null, null, null);
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException(e);
         }
     }
 
-    /** Like {@link #of}, but a listener on all addresses is reached through loopback. */
+    /** Like {@link #of(InetSocketAddress)}, but a listener on all addresses is reached through loopback. */
     static URI fromThisMachine(InetSocketAddress address) {
         return of(
                 address.getAddress().isAnyLocalAddress()

@@ -6,7 +6,11 @@ import io.onefold.server.NodeBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +27,7 @@ import picocli.CommandLine.TypeConversionException;
         header = "Serve the store over S3.",
         description = {
             "%nCreates the store if it is missing, and runs until SIGTERM or Ctrl-C. The other commands work through it meanwhile.",
-            "%nONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY give the S3 user's keys. Without them, a pair is generated into DIR/credentials.%n"
+            "%nONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY give the first user's keys. Without them, a pair is generated into DIR/credentials.%n"
         },
         footer = {"%nExample:", "  onefold serve --data /srv/onefold --listen 127.0.0.1:9000"})
 final class ServeCommand implements Subcommand {
@@ -38,6 +42,22 @@ final class ServeCommand implements Subcommand {
             paramLabel = "HOST:PORT",
             description = "Where S3 listens (default: 127.0.0.1:9000). Port 0 picks a free one.")
     private @Nullable InetSocketAddress listen;
+
+    @Option(
+            names = "--tls-cert",
+            paramLabel = "FILE",
+            description =
+                    "Serve S3 over HTTPS only, with this PEM certificate and its chain. It is reloaded when it changes.")
+    private @Nullable String certificateFile;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's private key, in PEM.")
+    private @Nullable String privateKeyFile;
+
+    @Option(
+            names = "--domain",
+            paramLabel = "NAME",
+            description = "Take the host BUCKET.NAME for that bucket. It can be repeated.")
+    private List<String> domains = new ArrayList<>();
 
     @Option(
             names = "--admin-listen",
@@ -73,6 +93,8 @@ final class ServeCommand implements Subcommand {
         Optional.ofNullable(scrubInterval).ifPresent(builder::scrubInterval);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
+        setTls(builder);
+        setDomains(builder);
         setCredentials(terminal, builder);
         try (Node node = data.key.unlock(terminal, builder::encryption, () -> start(terminal, builder))) {
             node.credentialsFile().ifPresent(file -> terminal.say("the S3 keys are in " + file));
@@ -94,6 +116,30 @@ final class ServeCommand implements Subcommand {
         } catch (WrongKeyException e) {
             terminal.stop().handle(false);
             throw e;
+        }
+    }
+
+    private void setTls(NodeBuilder builder) {
+        if (certificateFile != null && privateKeyFile != null) {
+            builder.tls(pemFile(certificateFile, "--tls-cert"), pemFile(privateKeyFile, "--tls-key"));
+        } else if (certificateFile != null || privateKeyFile != null) {
+            throw new UsageException("give both --tls-cert and --tls-key; they may name the same file");
+        }
+    }
+
+    private static Path pemFile(String argument, String option) {
+        Path file = Path.of(argument);
+        if (!Files.isRegularFile(file)) {
+            throw new UsageException(option + " needs a PEM file, and there is no file '" + argument + "'");
+        }
+        return file;
+    }
+
+    private void setDomains(NodeBuilder builder) {
+        try {
+            domains.forEach(builder::domain);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("--domain cannot be used: " + e.getMessage());
         }
     }
 

@@ -50,6 +50,9 @@ class CliTest {
             put src bucket/key          | bucket/key/
             get bucket/ -               | needs a folder
             get bucket/key - --json     | cannot share
+            serve --tls-cert pom.xml    | give both --tls-cert and --tls-key
+            serve --tls-cert=pom.xml --tls-key=none | there is no file 'none'
+            serve --domain *.example.com | with no scheme, port or wildcard
             serve --listen 9000         | is not HOST:PORT
             serve --listen [::1]:70000  | is not HOST:PORT
             """)

@@ -15,10 +15,13 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +82,58 @@ class ServeCommandTest {
         run.get().succeeds();
 
         assertThat(stats.succeeds().json().get("storedBytes").asInt()).isGreaterThan(2 * first.length);
+    }
+
+    @Test
+    void servesOverTlsAndUnderADomain(@TempDir Path temp) throws Exception {
+        SelfSigned identity = SelfSigned.in(temp);
+        PipedInputStream printed = new PipedInputStream();
+        shell.out = new PipedOutputStream(printed);
+        CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> shell.run(
+                "serve",
+                "--data",
+                store,
+                "--listen=127.0.0.1:0",
+                "--admin-listen=127.0.0.1:0",
+                "--tls-cert",
+                identity.pem(),
+                "--tls-key",
+                identity.pem(),
+                "--domain=one.test",
+                "--domain=two.test"));
+        String line = new BufferedReader(new InputStreamReader(printed, UTF_8)).readLine();
+        assertThat(line).matches("onefold ready s3=https://127.0.0.1:\\d+ admin=http://.*");
+        int port = URI.create(line.split("[ =]", -1)[3]).getPort();
+
+        // Where the host names the bucket, the path is a key, and only there may it start with a second slash.
+        for (String host : List.of("bucket.one.test", "bucket.two.test", "bucket.three.test")) {
+            try (Socket socket =
+                    identity.trust().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
+                socket.getOutputStream().write(("GET //key HTTP/1.1\r\nHost: " + host + "\r\n\r\n").getBytes(UTF_8));
+                String status = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+                assertThat(status).as(host).matches(host.contains("three") ? "HTTP/1.1 400.*" : "HTTP/1.1 40[34].*");
+            }
+        }
+        shell.stop.raise();
+        run.get().succeeds();
+    }
+
+    @Test
+    void namesAFileThatHoldsNoCertificate(@TempDir Path temp) throws IOException {
+        Path file = Files.writeString(temp.resolve("notes.pem"), "no certificate");
+
+        shell.run(
+                        "serve",
+                        "--data",
+                        store,
+                        "--listen=127.0.0.1:0",
+                        "--admin-listen=127.0.0.1:0",
+                        "--tls-cert",
+                        file,
+                        "--tls-key",
+                        file)
+                .exits(1, file.toString());
+        Onefold.builder(store).open().close();
     }
 
     @Test
