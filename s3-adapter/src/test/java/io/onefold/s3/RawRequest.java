@@ -142,6 +142,11 @@ final class RawRequest {
                         key, String.join("\n", "AWS4-HMAC-SHA256" + kind, headers.get("x-amz-date"), scope(), rest)));
     }
 
+    /** The signature of version 2 for a text. */
+    static String signatureV2(String text) {
+        return Base64.getEncoder().encodeToString(hmac("HmacSHA1", TestServer.SECRET_KEY.getBytes(UTF_8), text));
+    }
+
     static String sha256(String text) {
         return HexFormat.of().formatHex(digest("SHA-256", text));
     }
@@ -155,9 +160,13 @@ final class RawRequest {
     }
 
     private static byte[] hmac(byte[] key, String text) {
+        return hmac("HmacSHA256", key, text);
+    }
+
+    private static byte[] hmac(String algorithm, byte[] key, String text) {
         try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(key, "HmacSHA256"));
+            Mac mac = Mac.getInstance(algorithm);
+            mac.init(new SecretKeySpec(key, algorithm));
             return mac.doFinal(text.getBytes(UTF_8));
         } catch (GeneralSecurityException e) {
             throw new AssertionError(e);
