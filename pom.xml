@@ -320,5 +320,18 @@ If you have one in an unusual place, set JAVA_HOME to its folder.</message>
         </plugins>
       </build>
     </profile>
+
+    <!-- For .ci/fuzz. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>${jazzer.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

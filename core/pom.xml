@@ -69,19 +69,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- For .ci/fuzz. -->
-    <profile>
-      <id>fuzz</id>
-      <dependencies>
-        <dependency>
-          <groupId>com.code-intelligence</groupId>
-          <artifactId>jazzer</artifactId>
-          <version>${jazzer.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-    </profile>
-  </profiles>
 </project>

@@ -29,11 +29,15 @@ public final class RawConnection implements AutoCloseable {
         }
     }
 
-    private final Socket socket = new Socket();
+    private final Socket socket;
     private final InputStream in;
 
     public RawConnection(InetSocketAddress address) throws IOException {
-        socket.connect(address);
+        this(new Socket(address.getAddress(), address.getPort()));
+    }
+
+    RawConnection(Socket socket) throws IOException {
+        this.socket = socket;
         socket.setSoTimeout(GIVE_UP_MILLIS);
         socket.setTcpNoDelay(true);
         in = new BufferedInputStream(socket.getInputStream());

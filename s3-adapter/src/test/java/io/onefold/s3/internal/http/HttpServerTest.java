@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The transport alone, under handlers that each test supplies. */
 class HttpServerTest {
@@ -191,6 +192,21 @@ class HttpServerTest {
             assertThat(inHead.readToEnd()).isZero();
             assertThat(inBody.read().body()).isEqualTo("STALLED");
             assertThat(inBody.readToEnd()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "GET /", "GET /a HTTP/1.1\r\nA: ", "PUT /a HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"})
+    void aTrickleDoesNotKeepAConnectionOpen(String start) throws IOException {
+        start(SHORT, HttpServerTest::echo);
+        try (RawConnection client = connect().send(start)) {
+            assertThatThrownBy(() -> {
+                        for (int i = 0; i < 2000; i++) {
+                            client.send(start.isEmpty() ? "\r\n" : "a");
+                            Thread.sleep(20);
+                        }
+                    })
+                    .isInstanceOf(SocketException.class);
         }
     }
 
