@@ -25,6 +25,9 @@ public final class Dates {
 
     private static final Pattern OFFSET = Pattern.compile(" ([+-](?:0\\d|1[0-4])[0-5]\\d)$");
 
+    /** Netty's parser throws on anything longer. */
+    private static final int MAX_HTTP_CHARACTERS = 64;
+
     private Dates() {}
 
     /** An object's time as every reply gives it: in whole seconds, since Last-Modified can say no more. */
@@ -46,6 +49,9 @@ public final class Dates {
 
     /** HTTP's dates are in GMT, but scripts send what {@code date -R} prints, which ends with an offset. */
     public static Optional<Instant> parseHttp(String text) {
+        if (text.length() > MAX_HTTP_CHARACTERS) {
+            return Optional.empty();
+        }
         Matcher offset = OFFSET.matcher(text);
         int offsetSeconds = offset.find() ? ZoneOffset.of(offset.group(1)).getTotalSeconds() : 0;
         return Optional.ofNullable(DateFormatter.parseHttpDate(text))

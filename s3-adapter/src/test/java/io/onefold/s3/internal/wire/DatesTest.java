@@ -36,4 +36,10 @@ class DatesTest {
             assertThat(Dates.parseSignature(text)).as(text).isEmpty();
         }
     }
+
+    @Test
+    void anHttpDateMayHaveAnOffsetAndAnOverlongOneIsNoDate() {
+        assertThat(Dates.parseHttp("Fri, 01 Jan 2027 00:30:00 +0130")).contains(Instant.parse("2026-12-31T23:00:00Z"));
+        assertThat(Dates.parseHttp("Fri, 01 Jan 2027 00:30:00 GMT,".repeat(3))).isEmpty();
+    }
 }
