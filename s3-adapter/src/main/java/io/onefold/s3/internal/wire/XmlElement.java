@@ -20,6 +20,9 @@ public final class XmlElement {
     /** Enough for 10,000 parts, each with a number, an ETag, a size and checksums. Attributes count too. */
     private static final int MAX_ELEMENTS = 80_000;
 
+    /** The parser searches all that are in scope for each element. */
+    private static final int MAX_NAMESPACES_ON_ELEMENT = 16;
+
     /** The JDK's parser scans a DTD before it reports one, and some faults there make it throw unchecked exceptions. */
     private static final Pattern UP_TO_DTD = Pattern.compile("(?s)(?:[^<]++|<\\?.*?\\?>|<!--.*?-->)*+<!DOCTYPE");
 
@@ -70,6 +73,9 @@ public final class XmlElement {
                     elements += 1 + reader.getAttributeCount();
                     if (open.size() > MAX_DEPTH || elements > MAX_ELEMENTS) {
                         throw malformed("it has too many elements, or they are nested too deeply");
+                    }
+                    if (reader.getNamespaceCount() > MAX_NAMESPACES_ON_ELEMENT) {
+                        throw malformed("an element declares too many namespaces");
                     }
                     XmlElement element = new XmlElement(reader.getLocalName(), attributesAt(reader));
                     open.element().children.add(element);
