@@ -47,12 +47,18 @@ public final class BlockFinder {
 
     /** Every copy of each block: the pending one, which may yet be dropped, and the durable one. */
     public List<List<BlockCopy>> findEvery(List<Address> addresses) throws IOException {
+        return findEvery(addresses, Map.of());
+    }
+
+    /** The same, with the help that {@link BlockIndex#find(List, Map)} takes. */
+    public List<List<BlockCopy>> findEvery(List<Address> addresses, Map<Address, IndexEntry> expected)
+            throws IOException {
         List<List<BlockCopy>> copies = new ArrayList<>(addresses.size());
         for (Address address : addresses) {
             BlockCopy unfinished = pending.get(address);
             copies.add(unfinished == null ? List.of() : List.of(unfinished));
         }
-        List<@Nullable IndexEntry> entries = index.find(addresses);
+        List<@Nullable IndexEntry> entries = index.find(addresses, expected);
         for (int i = 0; i < copies.size(); i++) {
             IndexEntry entry = entries.get(i);
             if (entry != null) {

@@ -8,6 +8,7 @@ import io.onefold.core.internal.index.PackRecord;
 import io.onefold.core.internal.index.RootTable;
 import io.onefold.core.internal.local.LocalPackWriter;
 import io.onefold.core.internal.local.LocalStorage;
+import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.model.StoredBlock;
 import io.onefold.core.internal.pack.PackContents;
@@ -29,6 +30,10 @@ import java.util.stream.Collectors;
  */
 public final class Compactor implements Closeable {
     private static final int MAX_RETIRING = 512;
+
+    /** Deleting packs flushes the index, and each small flush makes it merge far more than it wrote. */
+    private static final long MAX_RETIRING_BYTES = 128 << 20;
+
     private static final int MAX_CARRIED_ROOTS = 20_000;
 
     private final LocalStorage storage;
@@ -39,6 +44,7 @@ public final class Compactor implements Closeable {
     private final Set<RootRecord> carriedRoots = new LinkedHashSet<>();
     private final List<PackRecord> retiring = new ArrayList<>();
     private final List<RootTable.Value> spentTombstones = new ArrayList<>();
+    private boolean hasCopied;
     private long retiringBytes;
     private long freedBytes;
 
@@ -66,7 +72,7 @@ public final class Compactor implements Closeable {
 
     boolean rewrite(PackRecord pack, PackContents contents, BitSet survivors, RootSieve roots) throws IOException {
         // On a nearly full disk each pack is freed before the next is copied.
-        if (!writers.isEmpty()
+        if (hasCopied
                 && (retiringBytes + pack.diskBytes())
                                 / storage.folders().erasure().fragments()
                         > storage.folders().freeBytes() / 2) {
@@ -87,7 +93,8 @@ public final class Compactor implements Closeable {
                 emptied = false;
                 continue;
             }
-            add(contents.style(), block);
+            writerOf(contents.style()).copy(block, new Place(pack.id(), ordinal));
+            finishIfFull(contents.style());
         }
         if (emptied) {
             carriedRoots.addAll(roots.kept());
@@ -98,11 +105,24 @@ public final class Compactor implements Closeable {
     }
 
     void add(PackStyle style, StoredBlock block) throws IOException {
-        LocalPackWriter writer = writerOf(style);
-        writer.add(block);
-        if (writer.isFull()) {
-            flush();
+        writerOf(style).add(block);
+        finishIfFull(style);
+    }
+
+    private void finishIfFull(PackStyle style) throws IOException {
+        if (!writerOf(style).isFull()) {
+            return;
         }
+        if (retiringBytes >= MAX_RETIRING_BYTES) {
+            flush();
+        } else {
+            finish(style, List.of());
+        }
+    }
+
+    private void finish(PackStyle style, List<RootRecord> roots) throws IOException {
+        freedBytes -= writerOf(style).finish(roots);
+        writers.remove(style);
     }
 
     private LocalPackWriter writerOf(PackStyle style) throws IOException {
@@ -111,6 +131,7 @@ public final class Compactor implements Closeable {
             requireAllFolders();
             writer = storage.createInReserve(style);
             writers.put(style, writer);
+            hasCopied = true;
         }
         return writer;
     }
@@ -147,8 +168,7 @@ public final class Compactor implements Closeable {
             writerOf(PackStyle.METADATA);
         }
         for (PackStyle style : List.copyOf(writers.keySet())) {
-            freedBytes -= writerOf(style).finish(style == PackStyle.METADATA ? List.copyOf(carriedRoots) : List.of());
-            writers.remove(style);
+            finish(style, style == PackStyle.METADATA ? List.copyOf(carriedRoots) : List.of());
         }
         carriedRoots.clear();
         requireNoNewFailure();
@@ -168,6 +188,7 @@ public final class Compactor implements Closeable {
         retiring.clear();
         spentTombstones.clear();
         retiringBytes = 0;
+        hasCopied = false;
     }
 
     private void requireAllFolders() throws OnefoldException {

@@ -10,8 +10,10 @@ import io.onefold.core.internal.model.Place;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** A byte for each block of each pack that a walk has reached. The packs used least lately spill into the index. */
 final class MarkSet {
@@ -24,6 +26,7 @@ final class MarkSet {
     private final IndexLease spill;
     private final long capacityBytes;
     private final LinkedHashMap<Id, byte[]> resident = new LinkedHashMap<>(16, 0.75f, true);
+    private final Set<Id> changed = new HashSet<>();
     private long residentBytes;
     private boolean hasSpilled;
 
@@ -34,7 +37,7 @@ final class MarkSet {
 
     /** Marks a block that is needed for itself, and returns whether that is news. */
     boolean markLive(Place place) throws IOException {
-        byte[] marks = covering(place);
+        byte[] marks = changing(place);
         boolean news = (marks[place.ordinal()] & LIVE) == 0;
         marks[place.ordinal()] |= LIVE;
         return news;
@@ -42,13 +45,13 @@ final class MarkSet {
 
     /** Notes that so many more deltas need this block as their base. */
     void markBase(Place place, int deltas) throws IOException {
-        byte[] marks = covering(place);
+        byte[] marks = changing(place);
         int old = marks[place.ordinal()];
         marks[place.ordinal()] = (byte) ((old & LIVE) | Math.min(MANY, (old & MANY) + deltas));
     }
 
     void clear(Place place) throws IOException {
-        covering(place)[place.ordinal()] = 0;
+        changing(place)[place.ordinal()] = 0;
     }
 
     /** How many deltas keep a block that nothing else needs; {@link #MANY} if something does. */
@@ -76,6 +79,11 @@ final class MarkSet {
         return found;
     }
 
+    private byte[] changing(Place place) throws IOException {
+        changed.add(place.pack());
+        return covering(place);
+    }
+
     private byte[] covering(Place place) throws IOException {
         byte[] held = resident.get(place.pack());
         if (held != null && place.ordinal() < held.length) {
@@ -90,8 +98,10 @@ final class MarkSet {
         residentBytes += marks.length + (held == null ? HEAP_BYTES_PER_PACK : -held.length);
         while (residentBytes > capacityBytes && resident.size() > 1) {
             Map.Entry<Id, byte[]> eldest = requireNonNull(resident.firstEntry());
-            spill.putScratch(key(eldest.getKey()), eldest.getValue());
-            hasSpilled = true;
+            if (changed.remove(eldest.getKey())) {
+                spill.putScratch(key(eldest.getKey()), eldest.getValue());
+                hasSpilled = true;
+            }
             resident.remove(eldest.getKey());
             residentBytes -= eldest.getValue().length + HEAP_BYTES_PER_PACK;
         }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /** Follows references and marks what it reaches, a batch at a time. It knows nothing of what a block holds. */
 public final class Tracer {
@@ -42,9 +43,17 @@ public final class Tracer {
     private final AddressStack work;
     private final Pace pace;
     private final int batch;
+    private final boolean guessing;
     private long liveBlocks;
 
+    /** A tracer that reads every block's own entry, as a check must. */
     public Tracer(BlockStore blocks, IndexLease lease, long memoryBytes, Pace pace) {
+        this(blocks, lease, memoryBytes, pace, false);
+    }
+
+    /** @param guessing whether to spare look-ups by way of {@link Neighbours} */
+    Tracer(BlockStore blocks, IndexLease lease, long memoryBytes, Pace pace, boolean guessing) {
+        this.guessing = guessing;
         this.finder = blocks.finder();
         this.reader = blocks.reader();
         this.pace = pace;
@@ -101,10 +110,14 @@ public final class Tracer {
         }
     }
 
+    private List<List<BlockCopy>> findEvery(List<Address> addresses) throws IOException {
+        return finder.findEvery(addresses, guessing ? Neighbours.guess(finder, addresses) : Map.of());
+    }
+
     /** Returns the blocks with references that were not marked before. */
     private List<Reached> mark(List<Address> addresses, int weightOnBase, Faults faults) throws IOException {
         List<Reached> reached = new ArrayList<>(addresses.size());
-        Iterator<List<BlockCopy>> found = finder.findEvery(addresses).iterator();
+        Iterator<List<BlockCopy>> found = findEvery(addresses).iterator();
         for (Address address : addresses) {
             List<BlockCopy> copies = found.next();
             copies.forEach(copy -> reached.add(new Reached(address, copy)));
@@ -133,7 +146,7 @@ public final class Tracer {
     }
 
     private void markBasesOf(List<Reached> deltas, int weight, Faults faults) throws IOException {
-        Iterator<List<BlockCopy>> found = finder.findEvery(deltas.stream()
+        Iterator<List<BlockCopy>> found = findEvery(deltas.stream()
                         .map(delta -> requireNonNull(delta.copy().base()))
                         .toList())
                 .iterator();

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -87,22 +88,24 @@ public final class IndexLease implements Closeable {
     /** Removes the entries of those of a pack's blocks that are the indexed copies, and returns how many were. */
     public long removeBlocks(Id pack, SortedMap<Integer, BlockInfo> blocks) throws IOException {
         AtomicLong removed = new AtomicLong();
+        Map<Address, IndexEntry> expected = new HashMap<>();
+        blocks.forEach(
+                (ordinal, block) -> expected.put(block.address(), IndexEntry.of(new Place(pack, ordinal), block)));
         change((db, batch) -> {
-            Totals sums = index.packedTotals();
-            Iterator<@Nullable IndexEntry> entries = index.findPacked(
-                            blocks.values().stream().map(BlockInfo::address).toList())
+            EntryEdit edit = new EntryEdit(db, batch, index.packedTotals());
+            Iterator<@Nullable IndexEntry> entries = index.findBeforeChange(
+                            blocks.values().stream().map(BlockInfo::address).toList(), expected)
                     .iterator();
             List<BlockInfo> gone = new ArrayList<>();
             for (Map.Entry<Integer, BlockInfo> block : blocks.entrySet()) {
                 IndexEntry entry = entries.next();
                 if (entry != null && entry.place().equals(new Place(pack, block.getKey()))) {
-                    sums = sums.without(entry);
+                    edit.remove(block.getValue().address(), entry);
                     gone.add(block.getValue());
-                    batch.delete(Keys.block(block.getValue().address()));
                 }
             }
             removeTraces(db, gone, batch);
-            index.commit(db, batch, sums);
+            index.commit(db, batch, edit.finish());
             removed.set(gone.size());
         });
         return removed.get();
@@ -137,12 +140,12 @@ public final class IndexLease implements Closeable {
 
     /** Removes every entry that points into these packs. It too reads the whole index. */
     public void removeEntriesIn(Set<Id> packs) throws IOException {
-        forEntriesIn(
-                packs,
-                (db, address, entry) -> index.commit(
-                        db,
-                        new Database.Batch().delete(Keys.block(address)),
-                        index.packedTotals().without(entry)));
+        forEntriesIn(packs, (db, address, entry) -> {
+            Database.Batch batch = new Database.Batch();
+            EntryEdit edit = new EntryEdit(db, batch, index.packedTotals());
+            edit.remove(address, entry);
+            index.commit(db, batch, edit.finish());
+        });
     }
 
     private interface EntryVisitor {

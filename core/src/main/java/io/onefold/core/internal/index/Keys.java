@@ -64,6 +64,10 @@ final class Keys {
         return new ByteSink().u8('p').id(pack).toArray();
     }
 
+    static byte[] holdings(Id pack) {
+        return new ByteSink().u8('i').id(pack).toArray();
+    }
+
     static byte[] packsStartingWith(int firstByte) {
         return new byte[] {'p', (byte) firstByte};
     }

@@ -16,8 +16,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -108,10 +110,16 @@ public final class LocalIndex implements BlockIndex, Closeable {
 
     @Override
     public List<@Nullable IndexEntry> find(List<Address> addresses) throws IOException {
+        return find(addresses, Map.of());
+    }
+
+    @Override
+    public List<@Nullable IndexEntry> find(List<Address> addresses, Map<Address, IndexEntry> expected)
+            throws IOException {
         // Memory first: an entry leaves it only after it is in the database.
         List<@Nullable IndexEntry> found = new ArrayList<>(addresses.size());
         addresses.forEach(address -> found.add(recent.find(address)));
-        List<@Nullable IndexEntry> packed = findPacked(addresses);
+        List<@Nullable IndexEntry> packed = findPacked(addresses, expected);
         for (int i = 0; i < found.size(); i++) {
             IndexEntry newer = found.get(i);
             IndexEntry older = packed.get(i);
@@ -129,6 +137,37 @@ public final class LocalIndex implements BlockIndex, Closeable {
             for (byte[] value : db.getAll(addresses.stream().map(Keys::block).toList())) {
                 entries.add(value == null ? null : Values.entry(value, packs));
             }
+            return entries;
+        });
+    }
+
+    /**
+     * The same answers as {@link #findPacked(List)}, but without a look-up for each block that is where it is expected.
+     *
+     * @param expected entries for some of the blocks, each made from its pack's table
+     */
+    private List<@Nullable IndexEntry> findPacked(List<Address> addresses, Map<Address, IndexEntry> expected)
+            throws IOException {
+        if (expected.isEmpty()) {
+            return findPacked(addresses);
+        }
+        return guard.<List<@Nullable IndexEntry>>get(db -> {
+            Holdings holdings = new Holdings(db);
+            List<@Nullable IndexEntry> entries = new ArrayList<>(addresses.size());
+            List<Address> others = new ArrayList<>();
+            for (Address address : addresses) {
+                IndexEntry entry = expected.get(address);
+                if (entry != null
+                        && holdings.has(entry.place())
+                        && !packs.isDamaged(entry.place().pack())) {
+                    entries.add(entry);
+                } else {
+                    entries.add(null);
+                    others.add(address);
+                }
+            }
+            Iterator<@Nullable IndexEntry> found = findPacked(others).iterator();
+            entries.replaceAll(entry -> entry != null ? entry : found.next());
             return entries;
         });
     }
@@ -180,10 +219,23 @@ public final class LocalIndex implements BlockIndex, Closeable {
     /** Indexes a synced pack. */
     public void addPack(Id pack, long diskBytes, List<BlockInfo> blocks, List<RootRecord> rootRecords, Choice choice)
             throws IOException {
+        addPack(pack, diskBytes, blocks, rootRecords, choice, Map.of());
+    }
+
+    /** Indexes a synced pack, some of whose blocks are copies of those with the entries in {@code origins}. */
+    public void addPack(
+            Id pack,
+            long diskBytes,
+            List<BlockInfo> blocks,
+            List<RootRecord> rootRecords,
+            Choice choice,
+            Map<Address, IndexEntry> origins)
+            throws IOException {
         change((db, batch) -> {
             // A rebuild may have found it first.
             if (packs.find(pack) == null) {
-                Totals sums = addEntries(db, batch, pack, blocks, choice).withPack(diskBytes);
+                Totals sums =
+                        addEntries(db, batch, pack, blocks, choice, origins).withPack(diskBytes);
                 boolean hasDeltas = blocks.stream().anyMatch(block -> block.base() != null);
                 packs.add(
                         new PackRecord(
@@ -205,24 +257,29 @@ public final class LocalIndex implements BlockIndex, Closeable {
 
     /** Indexes a pack's blocks and leaves the pack itself to be added later. */
     public void addBlocks(Id pack, List<BlockInfo> blocks, Choice choice) throws IOException {
-        change((db, batch) -> commit(db, batch, addEntries(db, batch, pack, blocks, choice)));
+        change((db, batch) -> commit(db, batch, addEntries(db, batch, pack, blocks, choice, Map.of())));
     }
 
-    private Totals addEntries(Database db, Database.Batch batch, Id pack, List<BlockInfo> blocks, Choice choice)
+    private Totals addEntries(
+            Database db,
+            Database.Batch batch,
+            Id pack,
+            List<BlockInfo> blocks,
+            Choice choice,
+            Map<Address, IndexEntry> origins)
             throws IOException {
-        Totals sums = totals;
+        EntryEdit edit = new EntryEdit(db, batch, totals);
         Map<Address, IndexEntry> added = new HashMap<>();
         Map<Address, BaseUse> uses = new HashMap<>();
         List<@Nullable IndexEntry> present =
-                findPacked(blocks.stream().map(BlockInfo::address).toList());
+                findBeforeChange(blocks.stream().map(BlockInfo::address).toList(), origins);
         for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
             BlockInfo info = blocks.get(ordinal);
             IndexEntry entry = IndexEntry.of(new Place(pack, ordinal), info);
             IndexEntry older = added.getOrDefault(info.address(), present.get(ordinal));
             if (older == null || choice.prefers(entry, older)) {
-                sums = (older == null ? sums : sums.without(older)).with(entry);
+                edit.put(info.address(), entry, older);
                 added.put(info.address(), entry);
-                batch.put(Keys.block(info.address()), Values.of(entry));
                 // A block that only moves must not take its features back from newer ones.
                 if (older == null || older.base() != null) {
                     info.sketch()
@@ -238,7 +295,21 @@ public final class LocalIndex implements BlockIndex, Closeable {
             byte[] key = Keys.baseUse(use.getKey());
             batch.put(key, Values.of(Values.baseUse(db.get(key)).plus(use.getValue())));
         }
-        return sums;
+        return edit.finish();
+    }
+
+    /** Inside a {@link #change} nothing moves, so there the tests can hold every short cut against the look-up. */
+    List<@Nullable IndexEntry> findBeforeChange(List<Address> addresses, Map<Address, IndexEntry> expected)
+            throws IOException {
+        List<@Nullable IndexEntry> entries = findPacked(addresses, expected);
+        assert expected.isEmpty() || placesOf(entries).equals(placesOf(findPacked(addresses)));
+        return entries;
+    }
+
+    private static List<Optional<Place>> placesOf(List<@Nullable IndexEntry> entries) {
+        return entries.stream()
+                .map(entry -> Optional.ofNullable(entry).map(IndexEntry::place))
+                .toList();
     }
 
     /** A change that reads entries, fills a batch and commits it. */

@@ -133,7 +133,7 @@ public final class PackTable {
     }
 
     void remove(PackRecord pack, Database.Batch batch) {
-        batch.delete(Keys.pack(pack.id())).delete(Keys.serial(pack.serial()));
+        batch.delete(Keys.pack(pack.id())).delete(Keys.serial(pack.serial())).delete(Keys.holdings(pack.id()));
         damaged.remove(pack.id());
     }
 }

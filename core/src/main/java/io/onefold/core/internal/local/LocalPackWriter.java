@@ -1,14 +1,19 @@
 package io.onefold.core.internal.local;
 
+import io.onefold.core.Address;
 import io.onefold.core.internal.fragment.PackDraft;
 import io.onefold.core.internal.index.LocalIndex;
+import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.model.StoredBlock;
 import io.onefold.core.internal.pack.PackEncoder;
+import io.onefold.core.internal.storage.IndexEntry;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.core.internal.storage.PackWriter;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A pack on its way to the folders and the index. */
 public final class LocalPackWriter implements PackWriter {
@@ -25,6 +30,7 @@ public final class LocalPackWriter implements PackWriter {
     private final PackEncoder encoder;
     private final LocalIndex index;
     private final RoomCheck room;
+    private final Map<Address, IndexEntry> origins = new HashMap<>();
     private long checkedAt;
 
     LocalPackWriter(PackDraft draft, PackEncoder encoder, LocalIndex index, RoomCheck room) {
@@ -41,6 +47,12 @@ public final class LocalPackWriter implements PackWriter {
             checkedAt = draft.size();
             room.require();
         }
+    }
+
+    /** Adds a block just as another pack has it. Knowing where spares the index a look-up. */
+    public void copy(StoredBlock block, Place origin) throws IOException {
+        origins.put(block.info().address(), IndexEntry.of(origin, block.info()));
+        add(block);
     }
 
     @Override
@@ -68,7 +80,7 @@ public final class LocalPackWriter implements PackWriter {
         encoder.finish(roots);
         room.require();
         long diskBytes = draft.publish().shape().diskBytes();
-        index.addPack(draft.id(), diskBytes, encoder.blocks(), roots, LocalIndex.Choice.NEWER);
+        index.addPack(draft.id(), diskBytes, encoder.blocks(), roots, LocalIndex.Choice.NEWER, origins);
         return diskBytes;
     }
 

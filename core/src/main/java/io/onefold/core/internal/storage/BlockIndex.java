@@ -4,6 +4,7 @@ import io.onefold.core.Address;
 import io.onefold.core.internal.format.Id;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds durable blocks. The packs fill it, once they have synced what an entry names. */
@@ -11,6 +12,12 @@ public interface BlockIndex {
 
     /** An entry, or null, for each address. */
     List<@Nullable IndexEntry> find(List<Address> addresses) throws IOException;
+
+    /** The same answers, perhaps sooner for the blocks with an {@code expected} entry, made from a pack's table. */
+    default List<@Nullable IndexEntry> find(List<Address> addresses, Map<Address, IndexEntry> expected)
+            throws IOException {
+        return find(addresses);
+    }
 
     /** For each feature of a sketch, the latest whole block that has it, or null. */
     List<@Nullable Address> findSimilar(List<Long> features) throws IOException;
