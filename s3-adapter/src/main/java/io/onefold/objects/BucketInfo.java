@@ -11,9 +11,18 @@ public interface BucketInfo {
     /** When it was made, to the millisecond. */
     Instant created();
 
-    /** The exact number of its objects. */
+    /** The user who owns it. */
+    String owner();
+
+    /** The exact number of its current objects. */
     long objectCount();
 
-    /** The sum of its objects' sizes as they were given, before deduplication. Unfinished uploads do not count. */
+    /** The number of its other versions, delete markers included. */
+    long versionCount();
+
+    /** The sum of all its versions' sizes as they were given, before deduplication. */
     long sizeBytes();
+
+    /** The same for the parts of its unfinished uploads. */
+    long uploadBytes();
 }

@@ -10,10 +10,10 @@ public sealed interface Damage {
     String describe();
 
     /** An object, of which some or all is lost. Storing the same data again, under any key, heals it. */
-    record OfObject(String bucket, String key, String cause) implements Damage {
+    record OfObject(String bucket, String key, String versionId, String cause) implements Damage {
         @Override
         public String describe() {
-            return bucket + "/" + key;
+            return bucket + "/" + key + (versionId.equals(ObjectInfo.NULL_VERSION) ? "" : ", version " + versionId);
         }
     }
 
@@ -29,7 +29,7 @@ public sealed interface Damage {
      * A range of names that damaged metadata hides, so that what it held is not known. {@link ObjectStore#forgetLost}
      * gives it up.
      *
-     * @param bucket empty if the names are those of buckets
+     * @param bucket empty if the names are those of buckets or users
      * @param from the first name that may be hidden; empty if the range starts where the check does
      * @param until a name that comes after the hidden objects or buckets, and not before the hidden uploads; empty if the
      *     range ends where the check does
@@ -41,6 +41,9 @@ public sealed interface Damage {
                 case BUCKETS -> "the buckets";
                 case OBJECTS -> "the objects of " + bucket;
                 case UPLOADS -> "the unfinished uploads of " + bucket;
+                case VERSIONS -> "the noncurrent versions of " + bucket;
+                case SETTINGS -> "the policy, rules and other settings of " + bucket;
+                case USERS -> "users and their keys";
             };
             return what
                     + (from.isEmpty() ? "" : " from '" + from + "'")
@@ -52,6 +55,9 @@ public sealed interface Damage {
     enum Kind {
         BUCKETS,
         OBJECTS,
-        UPLOADS
+        UPLOADS,
+        VERSIONS,
+        SETTINGS,
+        USERS
     }
 }

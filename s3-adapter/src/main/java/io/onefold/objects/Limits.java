@@ -26,5 +26,20 @@ public final class Limits {
     /** The most keys in one {@link ObjectStore#deleteAll}. */
     public static final int MAX_DELETE_KEYS = 1000;
 
+    /** The most tags on a version, or in a lifecycle rule's filter. */
+    public static final int MAX_OBJECT_TAGS = 10;
+
+    /** The longest key of a tag, in UTF-16 characters. */
+    public static final int MAX_TAG_KEY_CHARACTERS = 128;
+
+    /** The longest value of a tag, in UTF-16 characters. */
+    public static final int MAX_TAG_VALUE_CHARACTERS = 256;
+
+    /** The most lifecycle rules of a bucket. */
+    public static final int MAX_LIFECYCLE_RULES = 1000;
+
+    /** The most keys of a user. */
+    public static final int MAX_USER_KEYS = 10;
+
     private Limits() {}
 }

@@ -6,8 +6,23 @@ import java.util.Optional;
 /** What is known of an object, apart from its bytes. Only Onefold implements this interface. */
 public interface ObjectInfo {
 
+    /** The id of the one version of a key that was written while versioning was not enabled. */
+    String NULL_VERSION = "null";
+
     /** The object's key. */
     String key();
+
+    /** The id of this version. */
+    String versionId();
+
+    /** Whether this only says that the key was deleted. A marker has no bytes, and its ETag is empty. */
+    boolean isDeleteMarker();
+
+    /** Its owner, tags and lock. */
+    ObjectSettings settings();
+
+    /** Whether it is encrypted with a {@link CustomerKey}. Its ETag is then not its MD5. */
+    boolean needsCustomerKey();
 
     /** Its length. */
     long sizeBytes();

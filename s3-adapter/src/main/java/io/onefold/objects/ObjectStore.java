@@ -58,7 +58,24 @@ public interface ObjectStore extends AutoCloseable {
      * Makes an empty bucket. A name has 3 to 63 lower-case letters, digits, dots and hyphens, with a letter or digit
      * at each end and on each side of a dot, and does not look like an IP address.
      */
-    BucketInfo createBucket(String bucket) throws IOException;
+    default BucketInfo createBucket(String bucket) throws IOException {
+        return createBucket(bucket, Users.FIRST, BucketSettings.defaults());
+    }
+
+    /** Like {@link #createBucket(String)}, for this user and with these settings. */
+    BucketInfo createBucket(String bucket, String owner, BucketSettings settings) throws IOException;
+
+    /** A bucket's settings. The result is the same instance for as long as they are unchanged and in the cache. */
+    BucketSettings settings(String bucket) throws IOException;
+
+    /** Changes a bucket's settings, and returns the new ones. */
+    BucketSettings configure(String bucket, Change<BucketSettings, BucketSettings> change) throws IOException;
+
+    /**
+     * This object store, where the bucket's name means this very bucket. If that is deleted, calls fail even when another
+     * has taken the name, so a check of its owner stays true. Closing the result does nothing.
+     */
+    ObjectStore withSame(BucketInfo bucket);
 
     /** Describes a bucket. */
     BucketInfo headBucket(String bucket) throws IOException;
@@ -66,7 +83,7 @@ public interface ObjectStore extends AutoCloseable {
     /** Lists buckets by name. The query's delimiter is ignored. */
     Page<BucketInfo> listBuckets(ListQuery query) throws IOException;
 
-    /** Removes a bucket that holds no objects, and aborts its unfinished uploads. */
+    /** Removes a bucket that holds no objects, versions or delete markers, and aborts its unfinished uploads. */
     void deleteBucket(String bucket) throws IOException;
 
     /** Like {@link #put(String, String, InputStream, WriteOptions)}, with no options. */
@@ -82,10 +99,40 @@ public interface ObjectStore extends AutoCloseable {
     ObjectInfo put(String bucket, String key, InputStream body, WriteOptions options) throws IOException;
 
     /** Opens an object as it is now; later writes and collections change neither its description nor its bytes. */
-    OpenObject get(String bucket, String key) throws IOException;
+    default OpenObject get(String bucket, String key) throws IOException {
+        return get(bucket, key, "");
+    }
+
+    /** Opens a version; an empty id stands for the current one. */
+    OpenObject get(String bucket, String key, String versionId) throws IOException;
 
     /** Describes an object. */
-    ObjectInfo head(String bucket, String key) throws IOException;
+    default ObjectInfo head(String bucket, String key) throws IOException {
+        return head(bucket, key, "");
+    }
+
+    /** Describes a version; an empty id stands for the current one. */
+    ObjectInfo head(String bucket, String key, String versionId) throws IOException;
+
+    /**
+     * Changes the settings of a version, and nothing else about it. A retention that is in force can only be extended.
+     *
+     * @param versionId empty for the current one
+     */
+    ObjectInfo configure(String bucket, String key, String versionId, Change<ObjectInfo, ObjectSettings> change)
+            throws IOException;
+
+    /** Like {@link #configure(String, String, String, Change)}, and may also weaken {@link RetentionMode#GOVERNANCE}. */
+    ObjectInfo configureBypassingGovernance(
+            String bucket, String key, String versionId, Change<ObjectInfo, ObjectSettings> change) throws IOException;
+
+    /**
+     * Lists versions and delete markers by key, and newest first within a key.
+     *
+     * @param afterVersionId if not empty, the page starts with those versions of the query's start-after key that are
+     *     older than this one, which may have been deleted
+     */
+    Page<Version> listVersions(String bucket, ListQuery query, String afterVersionId) throws IOException;
 
     /** Lists one page of a bucket's objects. */
     Page<ObjectInfo> list(String bucket, ListQuery query) throws IOException;
@@ -99,34 +146,57 @@ public interface ObjectStore extends AutoCloseable {
      */
     ObjectInfo copy(OpenObject source, String bucket, String key, WriteOptions options) throws IOException;
 
-    /** Removes an object, and returns whether it was there. */
+    /** Deletes an object, which with versioning adds a delete marker, and returns whether it was there. */
     default boolean delete(String bucket, String key) throws IOException {
-        return delete(bucket, key, Precondition.none());
+        return delete(bucket, Deletion.of(key)).found().isPresent();
     }
 
-    /** Like {@link #delete(String, String)}, if the precondition holds. A missing object is never a failure. */
-    boolean delete(String bucket, String key, Precondition precondition) throws IOException;
+    /** Carries out a deletion, or throws its refusal. A missing object or version fails only a precondition. */
+    default Deleted delete(String bucket, Deletion deletion) throws IOException {
+        Deleted result = deleteEach(bucket, List.of(deletion)).getFirst();
+        if (result.refusal().isPresent()) {
+            throw result.refusal().get();
+        }
+        return result;
+    }
 
     /**
-     * Removes up to {@link Limits#MAX_DELETE_KEYS} objects in one write, all or none.
+     * Deletes up to {@link Limits#MAX_DELETE_KEYS} objects. Without versioning that is one write, all or none.
      *
      * @return how many of them were there
      */
     int deleteAll(String bucket, Collection<String> keys) throws IOException;
 
-    /** Starts a multipart upload. Of the options it uses the metadata and the checksum's algorithm and type. */
+    /** Carries out up to {@link Limits#MAX_DELETE_KEYS} deletions, in order. One that is refused stops no other. */
+    List<Deleted> deleteEach(String bucket, List<Deletion> deletions) throws IOException;
+
+    /** Starts a multipart upload. It uses all of the options but the precondition and the expectations. */
     UploadInfo createUpload(String bucket, String key, WriteOptions options) throws IOException;
 
     /**
      * Stores a part in place of any with that number, treating the body as {@link #put} does. Of the options it uses
-     * the checksum algorithm, which must be the upload's if both have one, and the expected digests.
+     * the checksum algorithm, which must be the upload's if both have one, the expected digests and the customer's key.
      */
     PartInfo putPart(String bucket, String key, String uploadId, int number, InputStream body, WriteOptions options)
             throws IOException;
 
     /** Makes a part of {@code length} bytes of an opened object, from {@code offset} on, sharing their storage. */
-    PartInfo copyPart(
+    default PartInfo copyPart(
             OpenObject source, long offset, long length, String bucket, String key, String uploadId, int number)
+            throws IOException {
+        return copyPart(source, offset, length, bucket, key, uploadId, number, WriteOptions.defaults());
+    }
+
+    /** The same, with options, of which it uses the customer's key. Data that is or will be encrypted so is stored anew. */
+    PartInfo copyPart(
+            OpenObject source,
+            long offset,
+            long length,
+            String bucket,
+            String key,
+            String uploadId,
+            int number,
+            WriteOptions options)
             throws IOException;
 
     /** Describes an unfinished upload. */
@@ -156,6 +226,20 @@ public interface ObjectStore extends AutoCloseable {
 
     /** Ends an upload and drops its parts. */
     void abortUpload(String bucket, String key, String uploadId) throws IOException;
+
+    /**
+     * Applies every bucket's lifecycle rules once, beside other work. It passes over versions that are locked. A bucket
+     * that fails stops no other, and its error is thrown at the end. Interrupting the thread ends it early.
+     *
+     * @return how many objects, versions, markers and uploads it deleted
+     */
+    long expire() throws IOException;
+
+    /** The users of the S3 server. */
+    Users users();
+
+    /** Whether the store encrypts everything that is in it. */
+    boolean isEncrypted();
 
     /**
      * Lets go of the data of all that has been deleted, replaced or aborted so far, which otherwise takes up to five

@@ -1,6 +1,8 @@
 package io.onefold.objects;
 
 import io.onefold.core.OnefoldException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A request was refused, for one of S3's reasons, and changed nothing. */
 public final class ObjectStoreException extends OnefoldException {
@@ -10,6 +12,20 @@ public final class ObjectStoreException extends OnefoldException {
         NO_SUCH_BUCKET("NoSuchBucket", 404),
         NO_SUCH_KEY("NoSuchKey", 404),
         NO_SUCH_UPLOAD("NoSuchUpload", 404),
+        NO_SUCH_VERSION("NoSuchVersion", 404),
+        /** The version that was named is a delete marker, which can only be deleted. */
+        DELETE_MARKER("MethodNotAllowed", 405),
+        /** A retention or a legal hold forbids it. */
+        LOCKED("AccessDenied", 403),
+        /** Versioning or Object Lock cannot change in that way. */
+        INVALID_BUCKET_STATE("InvalidBucketState", 409),
+        QUOTA_EXCEEDED("QuotaExceeded", 403),
+        INVALID_TAG("InvalidTag", 400),
+        NO_SUCH_USER("NoSuchEntity", 404),
+        /** The user's name or the key's id is taken. */
+        USER_ALREADY_EXISTS("EntityAlreadyExists", 409),
+        /** The user owns buckets, or is the first. */
+        USER_IN_USE("DeleteConflict", 409),
         BUCKET_ALREADY_EXISTS("BucketAlreadyOwnedByYou", 409),
         BUCKET_NOT_EMPTY("BucketNotEmpty", 409),
         INVALID_BUCKET_NAME("InvalidBucketName", 400),
@@ -50,10 +66,22 @@ public final class ObjectStoreException extends OnefoldException {
     }
 
     private final Reason reason;
+    private final transient @Nullable ObjectInfo deleteMarker;
 
     public ObjectStoreException(Reason reason, String message) {
+        this(reason, message, null);
+    }
+
+    /** A refusal that a delete marker is the cause of. */
+    public ObjectStoreException(Reason reason, String message, @Nullable ObjectInfo deleteMarker) {
         super(message);
         this.reason = reason;
+        this.deleteMarker = deleteMarker;
+    }
+
+    /** The delete marker that stands where an object was looked for. */
+    public Optional<ObjectInfo> deleteMarker() {
+        return Optional.ofNullable(deleteMarker);
     }
 
     /** Why the request was refused. The message may quote a bucket name or key as it was given. */

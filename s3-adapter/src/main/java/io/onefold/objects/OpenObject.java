@@ -10,6 +10,13 @@ public interface OpenObject extends AutoCloseable {
     /** Describes the object. */
     ObjectInfo info();
 
+    /**
+     * Gives the key without which an object that {@linkplain ObjectInfo#needsCustomerKey needs one} cannot be read or copied.
+     *
+     * @throws ObjectStoreException if it is the wrong one, or the object needs none
+     */
+    void unlock(CustomerKey key) throws IOException;
+
     /** Reads all of it. Close the result before this handle. */
     default BlobInput read() throws IOException {
         return read(0, info().sizeBytes());

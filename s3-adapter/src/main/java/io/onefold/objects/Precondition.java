@@ -39,6 +39,22 @@ public final class Precondition {
         return new Precondition(true, current -> accepted.contains(current.etag()));
     }
 
+    /** No object has the key, or it has none of these ETags: {@code If-None-Match}. */
+    public static Precondition ifNoneMatch(String... etags) {
+        List<String> refused = List.of(etags);
+        return new Precondition(false, current -> !refused.contains(current.etag()));
+    }
+
+    /** Like {@link #ifPresent}, and the object passes a test, which is held to the rules of a {@link Change}. */
+    public static Precondition ifSatisfies(Predicate<ObjectInfo> test) {
+        return new Precondition(true, test);
+    }
+
+    /** Both this and {@code other}. */
+    public Precondition and(Precondition other) {
+        return new Precondition(needsObject || other.needsObject, accepts.and(other.accepts));
+    }
+
     /** Whether this is true of the object that has the key now, if any. */
     public boolean holds(Optional<? extends ObjectInfo> current) {
         return current.isPresent() ? accepts.test(current.get()) : !needsObject;

@@ -20,4 +20,16 @@ public interface UploadInfo {
 
     /** How the parts' checksums will be joined; present exactly when the algorithm is. */
     Optional<ChecksumType> checksumType();
+
+    /** The user who started it; empty for the bucket's owner. */
+    String initiator();
+
+    /** See {@link WriteOptions#withNote}. */
+    String note();
+
+    /** What the object will have. */
+    ObjectSettings settings();
+
+    /** Whether each part must come with the {@link CustomerKey} that the upload was started with. */
+    boolean needsCustomerKey();
 }

@@ -28,6 +28,15 @@ public final class WriteOptions {
         byte @Nullable [] md5;
         Supplier<Optional<byte[]>> checksum = Optional::empty;
         OptionalLong sizeBytes = OptionalLong.empty();
+
+        @Nullable
+        ObjectSettings objectSettings;
+
+        @Nullable
+        CustomerKey customerKey;
+
+        String initiator = "";
+        String note = "";
     }
 
     private WriteOptions() {
@@ -43,6 +52,10 @@ public final class WriteOptions {
         settings.md5 = base.md5;
         settings.checksum = base.checksum;
         settings.sizeBytes = base.sizeBytes;
+        settings.objectSettings = base.objectSettings;
+        settings.customerKey = base.customerKey;
+        settings.initiator = base.initiator;
+        settings.note = base.note;
         change.accept(settings);
     }
 
@@ -96,6 +109,46 @@ public final class WriteOptions {
     /** Fails unless the body ({@code INCOMPLETE_BODY}) or completed upload ({@code INVALID_REQUEST}) has this size. */
     public WriteOptions withExpectedSize(long sizeBytes) {
         return new WriteOptions(settings, changed -> changed.sizeBytes = OptionalLong.of(sizeBytes));
+    }
+
+    /** Gives the object an owner, tags or a lock. Without this a copy has the source's tags, and none of the rest. */
+    public WriteOptions withSettings(ObjectSettings objectSettings) {
+        return new WriteOptions(settings, changed -> changed.objectSettings = objectSettings);
+    }
+
+    /** Encrypts the data with this key. */
+    public WriteOptions withCustomerKey(CustomerKey key) {
+        return new WriteOptions(settings, changed -> changed.customerKey = key);
+    }
+
+    /** Records who starts a multipart upload. */
+    public WriteOptions withInitiator(String user) {
+        return new WriteOptions(settings, changed -> changed.initiator = user);
+    }
+
+    /** Keeps a text of up to 8,192 bytes with a multipart upload, until that ends. */
+    public WriteOptions withNote(String note) {
+        return new WriteOptions(settings, changed -> changed.note = note);
+    }
+
+    /** See {@link #withNote}. */
+    public String note() {
+        return settings.note;
+    }
+
+    /** See {@link #withSettings}. */
+    public Optional<ObjectSettings> settings() {
+        return Optional.ofNullable(settings.objectSettings);
+    }
+
+    /** See {@link #withCustomerKey}. */
+    public Optional<CustomerKey> customerKey() {
+        return Optional.ofNullable(settings.customerKey);
+    }
+
+    /** See {@link #withInitiator}. */
+    public String initiator() {
+        return settings.initiator;
     }
 
     /** See {@link #withMetadata}. */

@@ -93,7 +93,7 @@ class DamageTest extends MachineTestBase {
     @Test
     void aCheckNamesTheBucketsThatADamagedLeafHides() throws IOException {
         spy.unreadable.add(fillTree().getFirst());
-        assertThat(check()).map(Damage::describe).containsExactly("the buckets");
+        assertThat(check()).map(Damage::describe).containsExactly("the buckets", "users and their keys");
     }
 
     @Test

@@ -55,6 +55,7 @@ class ForgetLostTest extends MachineTestBase {
         assertThat(forget())
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("lost: the buckets,"),
+                        line -> assertThat(line).startsWith("lost: users and their keys,"),
                         line -> assertThat(line).startsWith("lost: the objects of lost-1 up to 'key24'"),
                         line -> assertThat(line).endsWith("as the bucket lost-1"));
 

@@ -124,12 +124,15 @@ class PutTest extends StoreTestBase {
     void preconditionsFollowS3() throws IOException {
         WriteOptions ifMatch = PLAIN.withPrecondition(Precondition.ifMatch("0", etag(DATA)));
         assertRefused(Reason.NO_SUCH_KEY, () -> put(ifMatch));
-        assertThat(objects.delete(BUCKET, "key", Precondition.ifMatch("0"))).isFalse();
+        Deletion deletion = Deletion.of("key").withPrecondition(ifMatch.precondition());
+        assertRefused(Reason.NO_SUCH_KEY, () -> objects.delete(BUCKET, deletion));
         put(PLAIN.withPrecondition(Precondition.ifAbsent()));
         objects.put(BUCKET, "key", body("second"), ifMatch);
         assertRefused(Reason.PRECONDITION_FAILED, () -> put(ifMatch));
-        assertRefused(Reason.PRECONDITION_FAILED, () -> objects.delete(BUCKET, "key", ifMatch.precondition()));
-        assertThat(objects.delete(BUCKET, "key", Precondition.ifPresent())).isTrue();
+        assertRefused(Reason.PRECONDITION_FAILED, () -> objects.delete(BUCKET, deletion));
+        assertThat(objects.delete(BUCKET, deletion.withPrecondition(Precondition.ifPresent()))
+                        .found())
+                .isPresent();
     }
 
     @Test

@@ -1,10 +1,15 @@
 package io.onefold.objects.internal;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.onefold.objects.BucketInfo;
+import io.onefold.objects.BucketSettings;
+import io.onefold.objects.Change;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.Page;
+import io.onefold.objects.internal.entry.Annex;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.IdCounter;
 import io.onefold.objects.internal.entry.Names;
@@ -13,22 +18,66 @@ import java.io.IOException;
 import java.time.InstantSource;
 
 /** The calls on buckets. */
-record Buckets(Table table, InstantSource clock) {
+final class Buckets {
+    private static final long CACHE_BYTES = 32 << 20;
 
-    BucketInfo create(String name) throws IOException {
+    private record Revision(long bucketId, Annex annex) {}
+
+    private final Table table;
+    private final InstantSource clock;
+
+    /** Only snapshots fill it: a transaction's revision may never be committed, and then comes again. */
+    private final Cache<Revision, BucketSettings> settings = Caffeine.newBuilder()
+            .maximumWeight(CACHE_BYTES)
+            .<Revision, BucketSettings>weigher((revision, unused) -> revision.annex.weightBytes())
+            .executor(Runnable::run)
+            .build();
+
+    Buckets(Table table, InstantSource clock) {
+        this.table = table;
+        this.clock = clock;
+    }
+
+    BucketInfo create(String name, String owner, BucketSettings wanted) throws IOException {
         Rules.checkBucketName(name);
+        SettingRules.checkChange(BucketSettings.defaults(), wanted);
         return table.write(transaction -> {
             if (transaction.get(Names.BUCKETS.key(name)) != null) {
                 throw new ObjectStoreException(Reason.BUCKET_ALREADY_EXISTS, "bucket '" + name + "' exists already");
             }
-            BucketEntry bucket = new BucketEntry(name, IdCounter.next(transaction), clock.instant(), 0, 0);
-            transaction.put(bucket.encode());
-            return bucket;
+            Accounts.require(transaction, owner);
+            BucketEntry bucket = BucketEntry.empty(name, IdCounter.next(transaction), clock.instant(), owner);
+            Annex.write(transaction, bucket, wanted);
+            return new BucketName(name, 0).requireIn(transaction);
         });
     }
 
-    BucketInfo head(String name) throws IOException {
-        return table.read(view -> Catalog.bucket(view, name));
+    BucketInfo head(BucketName name) throws IOException {
+        return table.read(name::requireIn);
+    }
+
+    BucketSettings settings(BucketName name) throws IOException {
+        return table.read(view -> {
+            BucketEntry bucket = name.requireIn(view);
+            Revision revision = new Revision(bucket.id(), bucket.annex());
+            BucketSettings known = settings.getIfPresent(revision);
+            if (known == null) {
+                known = Annex.read(view::get, bucket);
+                settings.put(revision, known);
+            }
+            return known;
+        });
+    }
+
+    BucketSettings configure(BucketName name, Change<BucketSettings, BucketSettings> change) throws IOException {
+        return table.write(transaction -> {
+            BucketEntry bucket = name.requireIn(transaction);
+            BucketSettings old = Annex.read(transaction::get, bucket);
+            BucketSettings wanted = change.apply(old);
+            SettingRules.checkChange(old, wanted);
+            Annex.write(transaction, bucket, wanted);
+            return wanted;
+        });
     }
 
     Page<BucketInfo> list(ListQuery query) throws IOException {
@@ -36,14 +85,16 @@ record Buckets(Table table, InstantSource clock) {
                 view -> Listing.<BucketInfo>of(view, Names.BUCKETS, query.withDelimiter(""), "", BucketEntry::decode));
     }
 
-    void delete(String name) throws IOException {
+    void delete(BucketName name) throws IOException {
         table.write(transaction -> {
-            BucketEntry bucket = Catalog.bucket(transaction, name);
-            if (bucket.objectCount() > 0) {
+            BucketEntry bucket = name.requireIn(transaction);
+            if (bucket.objectCount() + bucket.versionCount() > 0) {
                 throw new ObjectStoreException(
-                        Reason.BUCKET_NOT_EMPTY, "bucket '" + name + "' is not empty; delete its objects first");
+                        Reason.BUCKET_NOT_EMPTY,
+                        "bucket '" + bucket.name() + "' is not empty; delete its "
+                                + (bucket.versionCount() > 0 ? "versions and delete markers" : "objects") + " first");
             }
-            transaction.delete(Names.BUCKETS.key(name));
+            transaction.delete(Names.BUCKETS.key(bucket.name()));
             transaction.drop(Names.bucketPrefix(bucket.id()));
             return bucket;
         });

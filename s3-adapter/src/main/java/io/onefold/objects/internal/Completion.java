@@ -11,6 +11,8 @@ import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.PartInfo;
 import io.onefold.objects.WriteOptions;
 import io.onefold.objects.internal.checksum.Digest;
+import io.onefold.objects.internal.cipher.KeyCheck;
+import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Digests;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.PartEntry;
@@ -40,6 +42,9 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
                 return repeated(view, session);
             }
             UploadEntry upload = found.get();
+            if (options.customerKey().isPresent()) {
+                KeyCheck.require(upload.traits().keyCheck(), options.customerKey());
+            }
             List<PartEntry> parts = select(view, upload);
             List<PartEntry.Summary> infos = parts.stream().map(PartEntry::info).toList();
             Digests digests = digests(upload, infos);
@@ -52,14 +57,17 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
                 }
                 // A part may have been sent again meanwhile. With the same ETag it is the same part.
                 select(transaction, upload);
-                Catalog.endUpload(transaction, upload);
-                ObjectEntry.Summary info =
-                        new ObjectEntry.Summary(name.key(), clock.instant(), digests, upload.metadata(), parts.size());
-                return Catalog.putObject(
-                        transaction,
-                        Catalog.bucket(transaction, name.bucket()),
-                        new ObjectEntry(info, data, multipart),
+                BucketEdit edit = new BucketEdit(transaction, name.bucket(), clock.instant());
+                edit.endUpload(upload);
+                ObjectInfo info = edit.put(
+                        name.key(),
+                        new Content(data, digests),
+                        upload.traits(),
+                        parts.size(),
+                        multipart,
                         options.precondition());
+                edit.save();
+                return info;
             });
         });
     }
@@ -127,7 +135,7 @@ record Completion(UploadName name, List<CompletedPart> listed, WriteOptions opti
 
     /** A client that missed the answer asks again, and gets the object that this same request made. */
     private ObjectInfo repeated(View view, Session session) throws IOException {
-        Entry entry = view.get(Catalog.bucket(view, name.bucket()).objectKey(name.key()));
+        Entry entry = view.get(name.bucket().requireIn(view).objectKey(name.key()));
         if (entry != null) {
             ObjectEntry object = ObjectEntry.decode(entry);
             ObjectEntry.Multipart multipart = object.multipart();

@@ -1,62 +1,103 @@
 package io.onefold.objects.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.onefold.core.Blob;
+import io.onefold.core.BlobInput;
 import io.onefold.core.BlobOutput;
 import io.onefold.core.Session;
 import io.onefold.objects.Checksum;
 import io.onefold.objects.ChecksumAlgorithm;
+import io.onefold.objects.CustomerKey;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.WriteOptions;
 import io.onefold.objects.internal.checksum.Digest;
+import io.onefold.objects.internal.cipher.KeyCheck;
+import io.onefold.objects.internal.cipher.PartCipher;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Digests;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Streams a body into a blob, and checks it against all that the caller expects of it. */
-final class Ingest {
-    private Ingest() {}
-
-    static Content store(
-            Session session,
-            InputStream body,
-            WriteOptions options,
-            Optional<ChecksumAlgorithm> algorithm,
-            long maxBytes)
-            throws IOException {
-        Rules.checkSize(options.expectedSize().orElse(0), maxBytes);
+/**
+ * Makes the content of an object or a part, and checks it against all that the caller expects of it.
+ *
+ * @param keyCheck that of the options' customer key, if they have one
+ */
+record Ingest(
+        WriteOptions options,
+        Optional<ChecksumAlgorithm> algorithm,
+        @Nullable KeyCheck keyCheck,
+        LimitedBody.Limit limit) {
+    Content store(Session session, InputStream body) throws IOException {
+        limit.check(options.expectedSize().orElse(0));
         Digest md5 = Digest.md5();
         Optional<Digest> sum = algorithm.map(Digest::of);
+        List<Consumer<ByteBuffer>> observers = new ArrayList<>(List.of(md5::update));
+        sum.ifPresent(digest -> observers.add(digest::update));
+        InputStream limited = new LimitedBody(body, limit);
+        CustomerKey key = options.customerKey().orElse(null);
         Blob blob;
+        long sizeBytes;
         try (BlobOutput out = session.newBlob()) {
-            out.observe(md5::update);
-            sum.ifPresent(digest -> out.observe(digest::update));
-            out.transferFrom(new LimitedBody(body, maxBytes));
+            if (key == null) {
+                observers.forEach(out::observe);
+                sizeBytes = out.transferFrom(limited);
+            } else {
+                sizeBytes =
+                        PartCipher.encrypt(key, limited, bytes -> observers.forEach(each -> each.accept(bytes)), out);
+            }
             blob = out.finish();
         }
-        Digests digests = new Digests(
-                blob.size(),
-                HexFormat.of().formatHex(md5.finish()),
-                sum.map(digest -> Checksum.of(algorithm.orElseThrow(), digest.finish())));
-        long expectedBytes = options.expectedSize().orElse(blob.size());
-        if (blob.size() != expectedBytes) {
+        long expectedBytes = options.expectedSize().orElse(sizeBytes);
+        if (sizeBytes != expectedBytes) {
             throw new ObjectStoreException(
-                    Reason.INCOMPLETE_BODY, "the body has " + blob.size() + " bytes instead of " + expectedBytes);
+                    Reason.INCOMPLETE_BODY, "the body has " + sizeBytes + " bytes instead of " + expectedBytes);
         }
-        checkDigests(digests, options);
+        byte[] plainMd5 = md5.finish();
+        checkMd5(plainMd5);
+        Digests digests = new Digests(
+                sizeBytes,
+                HexFormat.of()
+                        .formatHex(
+                                key == null
+                                        ? plainMd5
+                                        : requireNonNull(keyCheck).disguise(key, plainMd5)),
+                sum.map(digest -> Checksum.of(algorithm.orElseThrow(), digest.finish())));
+        checkChecksum(digests, options);
         return new Content(blob, digests);
     }
 
-    static void checkDigests(Digests actual, WriteOptions options) throws ObjectStoreException {
-        Optional<byte[]> md5 = options.expectedMd5();
-        if (md5.isPresent() && !Arrays.equals(md5.get(), actual.md5Bytes())) {
+    /** Shares the source's blocks, unless either side has a customer's key. */
+    Content copy(Session session, ObjectHandle source, long offset, long length) throws IOException {
+        Rules.checkRange(offset, length, source.info().sizeBytes());
+        limit.check(length);
+        if (keyCheck != null || source.info().needsCustomerKey()) {
+            try (BlobInput plain = source.read(offset, length)) {
+                return store(session, plain);
+            }
+        }
+        Content content = source.share(session, offset, length, algorithm);
+        checkMd5(content.digests().md5Bytes());
+        checkChecksum(content.digests(), options);
+        return content;
+    }
+
+    private void checkMd5(byte[] actual) throws ObjectStoreException {
+        if (options.expectedMd5()
+                .filter(expected -> !Arrays.equals(expected, actual))
+                .isPresent()) {
             throw badDigest("MD5");
         }
-        checkChecksum(actual, options);
     }
 
     static void checkChecksum(Digests actual, WriteOptions options) throws ObjectStoreException {

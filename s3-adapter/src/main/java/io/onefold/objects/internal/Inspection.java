@@ -54,9 +54,9 @@ final class Inspection {
         this.found = found;
     }
 
-    long run(String bucket) throws IOException {
+    long run(BucketName bucket) throws IOException {
         Rules.checkText(prefix, "a prefix");
-        if (bucket.isEmpty()) {
+        if (bucket.name().isEmpty()) {
             Queue<BucketEntry> buckets = new ArrayDeque<>();
             Walk walk = new Walk(
                     Damage.Kind.BUCKETS,
@@ -68,20 +68,31 @@ final class Inspection {
                     inspect(buckets.remove());
                 }
             }
+            walk(Damage.Kind.USERS, "", Names.USERS.prefix(""), (session, entry) -> {});
+            walk(Damage.Kind.USERS, "", Names.KEYS.prefix(""), (session, entry) -> {});
         } else {
-            inspect(table.read(view -> Catalog.bucket(view, bucket)));
+            inspect(table.read(bucket::requireIn));
         }
         return checked;
     }
 
     private void inspect(BucketEntry bucket) throws IOException {
         String name = bucket.name();
-        walk(Damage.Kind.OBJECTS, name, Names.objects(bucket.id()).prefix(prefix), (session, entry) -> {
-            String cause = examine(session, () -> ObjectEntry.decode(entry).blobs());
+        if (bucket.annex().pieces() > 0) {
+            walk(Damage.Kind.SETTINGS, name, Names.annex(bucket.id()).prefix(""), (session, entry) -> {});
+        }
+        Visitor version = (session, entry) -> {
+            ObjectEntry object = ObjectEntry.decode(entry);
+            String cause = object.info().isDeleteMarker() ? null : examine(session, object::blobs);
             if (cause != null) {
-                found.accept(new Damage.OfObject(name, Names.nameOf(entry.key()), cause));
+                found.accept(new Damage.OfObject(
+                        name, object.info().key(), object.info().versionId(), cause));
             }
-        });
+        };
+        walk(Damage.Kind.OBJECTS, name, Names.objects(bucket.id()).prefix(prefix), version);
+        if (bucket.versionCount() > 0) {
+            walk(Damage.Kind.VERSIONS, name, Names.versions(bucket.id()).prefix(prefix), version);
+        }
         walk(Damage.Kind.UPLOADS, name, Names.uploads(bucket.id()).prefix(prefix), (session, entry) -> {});
         walk(Damage.Kind.UPLOADS, name, Names.parts(bucket.id()).prefix(prefix), (session, entry) -> {
             String cause =

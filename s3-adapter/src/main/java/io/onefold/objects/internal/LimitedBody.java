@@ -1,17 +1,23 @@
 package io.onefold.objects.internal;
 
+import io.onefold.objects.ObjectStoreException;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Refuses a body of unknown size as soon as it passes its limit. */
 final class LimitedBody extends InputStream {
+    interface Limit {
+        /** Throws if this is too much. */
+        void check(long sizeBytes) throws ObjectStoreException;
+    }
+
     private final InputStream body;
-    private final long maxBytes;
+    private final Limit limit;
     private long sizeBytes;
 
-    LimitedBody(InputStream body, long maxBytes) {
+    LimitedBody(InputStream body, Limit limit) {
         this.body = body;
-        this.maxBytes = maxBytes;
+        this.limit = limit;
     }
 
     @Override
@@ -30,6 +36,6 @@ final class LimitedBody extends InputStream {
 
     private void add(int count) throws IOException {
         sizeBytes += count;
-        Rules.checkSize(sizeBytes, maxBytes);
+        limit.check(sizeBytes);
     }
 }

@@ -1,6 +1,7 @@
 package io.onefold.objects.internal;
 
 import io.onefold.objects.ListQuery;
+import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.Page;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.sorted.Entry;
@@ -10,12 +11,42 @@ import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A page of one section's entries, where each common prefix costs one seek however many keys it stands for. */
 record Listing<T>(List<T> entries, List<String> commonPrefixes, boolean truncated, String last) implements Page<T> {
 
     interface Decode<T> {
         T apply(Entry entry) throws IOException;
+    }
+
+    /** The entries from a page's start on. */
+    interface Source<T> {
+        @Nullable
+        Entry next() throws IOException;
+
+        /** Decodes the entry that came last. */
+        T decode(Entry entry) throws IOException;
+
+        /** Passes all the names with this prefix. */
+        void skip(String prefix) throws IOException;
+    }
+
+    private record Section<T>(Names names, Scan scan, Decode<T> decoder) implements Source<T> {
+        @Override
+        public @Nullable Entry next() throws IOException {
+            return scan.next();
+        }
+
+        @Override
+        public T decode(Entry entry) throws IOException {
+            return decoder.apply(entry);
+        }
+
+        @Override
+        public void skip(String prefix) throws IOException {
+            scan.skipTo(Keys.pastPrefix(names.prefix(prefix)));
+        }
     }
 
     Listing {
@@ -30,34 +61,38 @@ record Listing<T>(List<T> entries, List<String> commonPrefixes, boolean truncate
      */
     static <T> Listing<T> of(View view, Names names, ListQuery query, String afterSuffix, Decode<T> decode)
             throws IOException {
-        for (String text : List.of(query.prefix(), query.delimiter(), query.startAfter(), afterSuffix)) {
-            Rules.checkText(text, "a listing's prefix, delimiter or marker");
-        }
+        Scan scan = view.scan(names.prefix(query.prefix()), start(names, query, afterSuffix));
+        return of(query, new Section<>(names, scan, decode));
+    }
+
+    static <T> Listing<T> of(ListQuery query, Source<T> scan) throws IOException {
         List<T> entries = new ArrayList<>();
         List<String> prefixes = new ArrayList<>();
         if (query.limit() == 0) {
             return new Listing<>(entries, prefixes, false, "");
         }
-        Scan scan = view.scan(names.prefix(query.prefix()), start(names, query, afterSuffix));
         String last = "";
         Entry entry = scan.next();
         for (; entry != null && entries.size() + prefixes.size() < query.limit(); entry = scan.next()) {
             last = Names.nameOf(entry.key());
             String common = commonPrefix(last, query);
             if (common.isEmpty()) {
-                entries.add(decode.apply(entry));
+                entries.add(scan.decode(entry));
             } else {
                 last = common;
                 prefixes.add(common);
-                scan.skipTo(Keys.pastPrefix(names.prefix(common)));
+                scan.skip(common);
             }
         }
         return new Listing<>(entries, prefixes, entry != null, last);
     }
 
-    private static byte[] start(Names names, ListQuery query, String afterSuffix) {
+    static byte[] start(Names names, ListQuery query, String afterSuffix) throws ObjectStoreException {
+        for (String text : List.of(query.prefix(), query.delimiter(), query.startAfter(), afterSuffix)) {
+            Rules.checkText(text, "a listing's prefix, delimiter or marker");
+        }
         String after = query.startAfter();
-        String common = after.startsWith(query.prefix()) ? commonPrefix(after, query) : "";
+        String common = commonPrefix(after, query);
         if (!common.isEmpty()) {
             // This prefix does not come after the marker, so an earlier page had it.
             return Keys.pastPrefix(names.prefix(common));
@@ -66,9 +101,9 @@ record Listing<T>(List<T> entries, List<String> commonPrefixes, boolean truncate
     }
 
     /** Empty if the name is listed as itself. */
-    private static String commonPrefix(String name, ListQuery query) {
+    static String commonPrefix(String name, ListQuery query) {
         String delimiter = query.delimiter();
-        int at = delimiter.isEmpty()
+        int at = delimiter.isEmpty() || !name.startsWith(query.prefix())
                 ? -1
                 : name.indexOf(delimiter, query.prefix().length());
         return at < 0 ? "" : name.substring(0, at + delimiter.length());

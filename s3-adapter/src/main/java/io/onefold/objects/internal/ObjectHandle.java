@@ -1,22 +1,29 @@
 package io.onefold.objects.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.onefold.core.Blob;
 import io.onefold.core.BlobInput;
 import io.onefold.core.Session;
 import io.onefold.objects.Checksum;
 import io.onefold.objects.ChecksumAlgorithm;
 import io.onefold.objects.ChecksumType;
+import io.onefold.objects.CustomerKey;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.OpenObject;
 import io.onefold.objects.PartInfo;
 import io.onefold.objects.internal.checksum.Digest;
+import io.onefold.objects.internal.cipher.DecryptingInput;
+import io.onefold.objects.internal.cipher.KeyCheck;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Digests;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.PartEntry;
 import io.onefold.objects.internal.entry.PartTable;
 import io.onefold.objects.internal.session.Sessions;
+import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.table.Table;
+import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,18 +38,21 @@ final class ObjectHandle implements OpenObject {
     private final Table table;
     private final Session session;
     private final ObjectEntry object;
+    private final Blob data;
+    private volatile Optional<CustomerKey> key = Optional.empty();
     private volatile boolean closed;
 
     private ObjectHandle(Table table, Session session, ObjectEntry object) {
         this.table = table;
         this.session = session;
         this.object = object;
+        data = requireNonNull(object.data());
     }
 
-    static ObjectHandle open(Table table, String bucket, String key) throws IOException {
+    static ObjectHandle open(Table table, Table.Work<View, Entry> find) throws IOException {
         Session session = table.session();
         try {
-            ObjectEntry object = ObjectEntry.decode(Catalog.object(table.view(session), bucket, key));
+            ObjectEntry object = ObjectEntry.decode(find.apply(table.view(session)));
             for (Blob blob : object.blobs()) {
                 Sessions.pin(session, blob);
             }
@@ -69,7 +79,21 @@ final class ObjectHandle implements OpenObject {
     @Override
     public BlobInput read(long offset, long length) throws IOException {
         Rules.checkRange(offset, length, info().sizeBytes());
-        return session().read(object.data(), offset, length);
+        if (!info().needsCustomerKey()) {
+            return session().read(data, offset, length);
+        }
+        KeyCheck.require(object.info().traits().keyCheck(), key);
+        List<Long> partSizes = object.multipart() == null
+                ? List.of(info().sizeBytes())
+                : parts().stream().map(PartInfo::sizeBytes).toList();
+        return new DecryptingInput(
+                (from, count) -> session().read(data, from, count), key.orElseThrow(), partSizes, offset, length);
+    }
+
+    @Override
+    public void unlock(CustomerKey given) throws IOException {
+        KeyCheck.require(object.info().traits().keyCheck(), Optional.of(given));
+        key = Optional.of(given);
     }
 
     @Override
@@ -96,7 +120,6 @@ final class ObjectHandle implements OpenObject {
 
     /** A range for another object or part to hold. It is read only to compute the digests that are not known. */
     Content share(Session target, long offset, long length, Optional<ChecksumAlgorithm> algorithm) throws IOException {
-        Rules.checkRange(offset, length, info().sizeBytes());
         pinIn(target);
         boolean whole = length == info().sizeBytes();
         Optional<String> md5 = Optional.empty();
@@ -112,15 +135,15 @@ final class ObjectHandle implements OpenObject {
             md5 = Optional.of(part.get().etag());
             checksum = checksum.or(() -> usable(part.get().checksum(), algorithm));
         }
-        Blob data = whole ? object.data() : target.slice(object.data(), offset, length);
-        return new Content(data, complete(offset, length, md5, checksum, algorithm));
+        Blob shared = whole ? data : target.slice(data, offset, length);
+        return new Content(shared, complete(offset, length, md5, checksum, algorithm));
     }
 
     /** Only this handle's own pin vouches for the data, so it must still be open once the other is taken. */
     private void pinIn(Session target) throws IOException {
         Sessions.retrying(() -> {
             target.renew();
-            Sessions.pin(target, object.data());
+            Sessions.pin(target, data);
             return target;
         });
         requireOpen();

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectMetadata;
+import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.objects.WriteOptions;
+import io.onefold.objects.internal.cipher.KeyCheck;
+import io.onefold.objects.internal.entry.Traits;
 import java.util.Collection;
 import java.util.regex.Pattern;
 
@@ -14,7 +18,25 @@ public final class Rules {
     private static final Pattern BUCKET_NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]");
     private static final Pattern IP_ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
 
+    private static final Pattern USER_NAME = Pattern.compile("[a-z0-9][a-z0-9._-]{0,63}");
+
     private Rules() {}
+
+    public static void checkNewUser(String name) throws ObjectStoreException {
+        checkUserName(name);
+        if (name.equals("anonymous")) {
+            throw new ObjectStoreException(
+                    Reason.INVALID_ARGUMENT, "in policies, 'anonymous' stands for those who sign nothing");
+        }
+    }
+
+    static void checkUserName(String name) throws ObjectStoreException {
+        if (!USER_NAME.matcher(name).matches()) {
+            throw new ObjectStoreException(
+                    Reason.INVALID_ARGUMENT,
+                    "a user's name has 1 to 64 lower-case letters, digits, dots, hyphens and underscores, and starts with a letter or digit");
+        }
+    }
 
     public static void checkBucketName(String name) throws ObjectStoreException {
         if (!BUCKET_NAME.matcher(name).matches()
@@ -47,7 +69,16 @@ public final class Rules {
         }
     }
 
-    static ObjectMetadata checkMetadata(ObjectMetadata metadata) throws ObjectStoreException {
+    /** What the options say about a new object, or else the given metadata and settings. */
+    static Traits traitsOf(WriteOptions options, ObjectMetadata metadata, ObjectSettings settings)
+            throws ObjectStoreException {
+        return new Traits(
+                checkMetadata(options.metadata().orElse(metadata)),
+                SettingRules.check(options.settings().orElse(settings)),
+                options.customerKey().map(KeyCheck::of).orElse(null));
+    }
+
+    private static ObjectMetadata checkMetadata(ObjectMetadata metadata) throws ObjectStoreException {
         if (sizeBytes(metadata.user().keySet()) + sizeBytes(metadata.user().values())
                 > Limits.MAX_USER_METADATA_BYTES) {
             throw new ObjectStoreException(

@@ -1,15 +1,21 @@
 package io.onefold.objects.internal;
 
 import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Session;
+import io.onefold.objects.BucketSettings;
 import io.onefold.objects.Damage;
+import io.onefold.objects.Users;
+import io.onefold.objects.Versioning;
+import io.onefold.objects.internal.entry.Annex;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.IdCounter;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.PartEntry;
+import io.onefold.objects.internal.entry.Usage;
 import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.sorted.Cursor;
 import io.onefold.objects.internal.sorted.Entry;
@@ -39,6 +45,7 @@ public final class Salvage {
     private final Instant now = Instant.now();
     private final NavigableMap<Long, BucketEntry> buckets = new TreeMap<>();
     private final List<String> madeUpNames = new ArrayList<>();
+    private final List<String> bucketsWithoutAnnex = new ArrayList<>();
     private long droppedParts;
 
     private Salvage(Remains remains) {
@@ -80,13 +87,43 @@ public final class Salvage {
             long id = Names.bucketIdOf(entry.key());
             if (Names.BUCKETS.holds(entry.key())) {
                 BucketEntry bucket = BucketEntry.decode(entry);
-                buckets.put(bucket.id(), bucket.plus(-bucket.objectCount(), -bucket.sizeBytes()));
-            } else if (Names.objects(id).holds(entry.key())) {
-                BucketEntry bucket = bucketOrMadeUp(id);
-                buckets.put(id, bucket.plus(1, ObjectEntry.decodeInfo(entry).sizeBytes()));
+                buckets.put(bucket.id(), withWholeAnnex(bucket.with(Usage.NONE, bucket.lastSequence())));
+            } else if (Names.objects(id).holds(entry.key())
+                    || Names.versions(id).holds(entry.key())) {
+                buckets.put(id, withVersion(bucketOrMadeUp(id), entry));
             } else if (Names.uploads(id).holds(entry.key())) {
                 buckets.put(id, bucketOrMadeUp(id));
+            } else if (Names.parts(id).holds(entry.key()) && !isPartWithoutUpload(entry)) {
+                BucketEntry bucket = bucketOrMadeUp(id);
+                buckets.put(
+                        id,
+                        bucket.with(bucket.usage().plusUploaded(BucketEdit.sizeOfPart(entry)), bucket.lastSequence()));
             }
+        }
+    }
+
+    /** The bucket's own entry may be lost, or older than its versions, so they show what its settings must be. */
+    private static BucketEntry withVersion(BucketEntry bucket, Entry entry) throws IOException {
+        ObjectEntry.Summary version = ObjectEntry.decodeInfo(entry);
+        boolean isCurrent = Names.objects(bucket.id()).holds(entry.key());
+        BucketSettings settings = bucket.settings();
+        if (version.settings().hasLegalHold() || version.settings().retention().isPresent()) {
+            settings = settings.withVersioning(Versioning.ENABLED).withObjectLock();
+        } else if (settings.versioning() == Versioning.OFF && (!isCurrent || version.sequence() > 0)) {
+            settings = settings.withVersioning(Versioning.ENABLED);
+        }
+        return bucket.with(
+                        bucket.usage().plus(1, version, isCurrent), Math.max(bucket.lastSequence(), version.sequence()))
+                .with(settings, bucket.annex());
+    }
+
+    private BucketEntry withWholeAnnex(BucketEntry bucket) throws IOException {
+        try {
+            Annex.read(remains.layers()::find, bucket);
+            return bucket;
+        } catch (CorruptDataException lost) {
+            bucketsWithoutAnnex.add(bucket.name());
+            return bucket.with(bucket.settings(), new Annex(bucket.annex().revision() + 1, 0));
         }
     }
 
@@ -100,7 +137,7 @@ public final class Salvage {
             name = "lost-" + id + "-" + attempt;
         }
         madeUpNames.add(name);
-        return new BucketEntry(name, id, now, 0, 0);
+        return BucketEntry.empty(name, id, now, Users.FIRST);
     }
 
     private @Nullable Address write(Session session, NodeCache nodes) throws IOException {
@@ -160,6 +197,10 @@ public final class Salvage {
         if (droppedParts > 0) {
             report.accept("dropped: the parts of lost uploads, " + droppedParts + " in all");
         }
+        for (String name : bucketsWithoutAnnex) {
+            report.accept("lost: " + new Damage.OfNames(Damage.Kind.SETTINGS, name, "", "", "").describe()
+                    + "; set them again");
+        }
         for (String name : madeUpNames) {
             report.accept("kept: what a bucket held whose name is lost, as the bucket " + name);
         }
@@ -170,10 +211,22 @@ public final class Salvage {
         long firstId = gap.from().length == 0 ? 0 : Names.bucketIdOf(gap.from());
         long lastId = end == null ? Long.MAX_VALUE : Names.bucketIdOf(end);
         return Stream.concat(
-                overlap(gap, Names.BUCKETS, Damage.Kind.BUCKETS, ""),
+                Stream.of(
+                                overlap(gap, Names.BUCKETS, Damage.Kind.BUCKETS, ""),
+                                overlap(gap, Names.USERS, Damage.Kind.USERS, ""),
+                                overlap(gap, Names.KEYS, Damage.Kind.USERS, ""))
+                        .flatMap(names -> names)
+                        .distinct(),
                 buckets.subMap(firstId, true, lastId, true).values().stream()
                         .flatMap(bucket -> Stream.of(
                                         overlap(gap, Names.objects(bucket.id()), Damage.Kind.OBJECTS, bucket.name()),
+                                        bucket.settings().versioning() == Versioning.OFF
+                                                ? Stream.<String>empty()
+                                                : overlap(
+                                                        gap,
+                                                        Names.versions(bucket.id()),
+                                                        Damage.Kind.VERSIONS,
+                                                        bucket.name()),
                                         overlap(gap, Names.uploads(bucket.id()), Damage.Kind.UPLOADS, bucket.name()),
                                         overlap(gap, Names.parts(bucket.id()), Damage.Kind.UPLOADS, bucket.name()))
                                 .flatMap(names -> names)

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** How a caller names an upload. */
-record UploadName(String bucket, String key, String id) {
+record UploadName(BucketName bucket, String key, String id) {
 
     UploadEntry requireIn(View view) throws IOException {
         return findIn(view).orElseThrow(UploadName::noSuchUpload);
@@ -18,7 +18,7 @@ record UploadName(String bucket, String key, String id) {
 
     Optional<UploadEntry> findIn(View view) throws IOException {
         Rules.checkKey(key);
-        Entry entry = view.get(Names.uploads(Catalog.bucket(view, bucket).id()).key(key, id));
+        Entry entry = view.get(Names.uploads(bucket.requireIn(view).id()).key(key, id));
         return entry == null ? Optional.empty() : Optional.of(UploadEntry.decode(entry));
     }
 

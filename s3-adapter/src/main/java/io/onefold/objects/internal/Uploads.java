@@ -1,10 +1,10 @@
 package io.onefold.objects.internal;
 
 import io.onefold.core.Session;
-import io.onefold.objects.ChecksumAlgorithm;
 import io.onefold.objects.Limits;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectMetadata;
+import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.OpenObject;
@@ -12,11 +12,14 @@ import io.onefold.objects.Page;
 import io.onefold.objects.PartInfo;
 import io.onefold.objects.UploadInfo;
 import io.onefold.objects.WriteOptions;
+import io.onefold.objects.internal.cipher.KeyCheck;
+import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.ChecksumPlan;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.IdCounter;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.PartEntry;
+import io.onefold.objects.internal.entry.Traits;
 import io.onefold.objects.internal.entry.UploadEntry;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.table.Scan;
@@ -32,15 +35,19 @@ import java.util.Optional;
 /** The calls on multipart uploads, apart from their {@link Completion}. */
 record Uploads(Table table, InstantSource clock) {
 
-    UploadInfo create(String bucket, String key, WriteOptions options) throws IOException {
+    UploadInfo create(BucketName name, String key, WriteOptions options) throws IOException {
         Rules.checkKey(key);
-        ObjectMetadata metadata = Rules.checkMetadata(options.metadata().orElse(ObjectMetadata.none()));
+        SettingRules.checkUserOrEmpty(options.initiator());
+        SettingRules.checkOpaque(options.note(), "an upload's note");
+        Traits traits = Rules.traitsOf(options, ObjectMetadata.none(), ObjectSettings.none());
         Optional<ChecksumPlan> plan = UploadChecksums.plan(options);
         long random = new SecureRandom().nextLong();
         return table.write(transaction -> {
-            long bucketId = Catalog.bucket(transaction, bucket).id();
+            BucketEntry bucket = name.requireIn(transaction);
+            Locks.checkNew(bucket.settings(), traits.settings(), clock.instant());
             String id = UploadEntry.id(IdCounter.next(transaction), random);
-            UploadEntry upload = new UploadEntry(bucketId, key, id, clock.instant(), metadata, plan);
+            UploadEntry upload = new UploadEntry(
+                    bucket.id(), key, id, clock.instant(), options.initiator(), options.note(), traits, plan);
             transaction.put(upload.encode());
             return upload;
         });
@@ -51,24 +58,36 @@ record Uploads(Table table, InstantSource clock) {
     }
 
     PartInfo putPart(UploadName name, int number, InputStream body, WriteOptions options) throws IOException {
-        Rules.checkPartNumber(number);
-        Optional<ChecksumAlgorithm> algorithm = UploadChecksums.algorithm(head(name), options);
-        table.requireWritable();
+        Ingest ingest = admit(name, number, options);
         try (Session session = table.session()) {
-            Content content = Ingest.store(session, body, options, algorithm, Limits.MAX_PART_BYTES);
-            return commitPart(session, name, number, content);
+            return commitPart(session, name, number, ingest.store(session, body));
         }
     }
 
-    PartInfo copyPart(OpenObject from, long offset, long length, UploadName name, int number) throws IOException {
+    PartInfo copyPart(OpenObject from, long offset, long length, UploadName name, int number, WriteOptions options)
+            throws IOException {
         ObjectHandle source = ObjectHandle.asSource(from, table);
-        Rules.checkPartNumber(number);
         Rules.checkSize(length, Limits.MAX_PART_BYTES);
-        Optional<ChecksumAlgorithm> algorithm = head(name).checksumAlgorithm();
-        table.requireWritable();
+        Ingest ingest = admit(name, number, options);
         try (Session session = table.session()) {
-            return commitPart(session, name, number, source.share(session, offset, length, algorithm));
+            return commitPart(session, name, number, ingest.copy(session, source, offset, length));
         }
+    }
+
+    private Ingest admit(UploadName name, int number, WriteOptions options) throws IOException {
+        Rules.checkPartNumber(number);
+        table.requireWritable();
+        return table.read(view -> {
+            UploadEntry upload = name.requireIn(view);
+            KeyCheck keyCheck = upload.traits().keyCheck();
+            KeyCheck.require(keyCheck, options.customerKey());
+            BucketEntry bucket = name.bucket().requireIn(view);
+            long freedBytes = BucketEdit.sizeOfPart(view.get(upload.partKey(number)));
+            return new Ingest(options, UploadChecksums.algorithm(upload, options), keyCheck, sizeBytes -> {
+                Rules.checkSize(sizeBytes, Limits.MAX_PART_BYTES);
+                BucketEdit.checkGrowth(bucket, sizeBytes - freedBytes);
+            });
+        });
     }
 
     Page<PartInfo> listParts(UploadName name, int afterNumber, int limit) throws IOException {
@@ -90,9 +109,9 @@ record Uploads(Table table, InstantSource clock) {
         });
     }
 
-    Page<UploadInfo> list(String bucket, ListQuery query, String afterUploadId) throws IOException {
+    Page<UploadInfo> list(BucketName bucket, ListQuery query, String afterUploadId) throws IOException {
         return table.read(view -> {
-            Names names = Names.uploads(Catalog.bucket(view, bucket).id());
+            Names names = Names.uploads(bucket.requireIn(view).id());
             return Listing.<UploadInfo>of(view, names, query, afterUploadId, UploadEntry::decode);
         });
     }
@@ -100,7 +119,9 @@ record Uploads(Table table, InstantSource clock) {
     void abort(UploadName name) throws IOException {
         table.write(transaction -> {
             UploadEntry upload = name.requireIn(transaction);
-            Catalog.endUpload(transaction, upload);
+            BucketEdit edit = new BucketEdit(transaction, name.bucket(), clock.instant());
+            edit.endUpload(upload);
+            edit.save();
             return upload;
         });
     }
@@ -108,7 +129,9 @@ record Uploads(Table table, InstantSource clock) {
     private PartInfo commitPart(Session session, UploadName name, int number, Content content) throws IOException {
         return table.write(session, transaction -> {
             PartEntry.Summary info = new PartEntry.Summary(number, clock.instant(), content.digests());
-            transaction.put(new PartEntry(info, content.data()).encode(name.requireIn(transaction)));
+            BucketEdit edit = new BucketEdit(transaction, name.bucket(), info.lastModified());
+            edit.putPart(name.requireIn(transaction), new PartEntry(info, content.data()));
+            edit.save();
             return info;
         });
     }

@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class LimitedBodyTest {
     @Test
     void aBodyMayReachItsLimitButNotPassIt() throws IOException {
-        assertThat(new LimitedBody(body(new byte[10]), 10).readAllBytes()).hasSize(10);
-        assertRefused(Reason.ENTITY_TOO_LARGE, () -> new LimitedBody(body(new byte[11]), 10).readAllBytes());
+        LimitedBody.Limit ten = sizeBytes -> Rules.checkSize(sizeBytes, 10);
+        assertThat(new LimitedBody(body(new byte[10]), ten).readAllBytes()).hasSize(10);
+        assertRefused(Reason.ENTITY_TOO_LARGE, () -> new LimitedBody(body(new byte[11]), ten).readAllBytes());
     }
 }

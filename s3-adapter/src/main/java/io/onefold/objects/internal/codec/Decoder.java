@@ -8,7 +8,9 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.FormatTooNewException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads what an {@link Encoder} wrote. */
 public final class Decoder {
@@ -100,6 +102,14 @@ public final class Decoder {
 
     public String text() throws CorruptDataException {
         return new String(bytes(), UTF_8);
+    }
+
+    public Map<String, String> pairs() throws CorruptDataException {
+        Map<String, String> pairs = new HashMap<>();
+        for (int left = count(); left > 0; left--) {
+            pairs.put(text(), text());
+        }
+        return pairs;
     }
 
     public List<Address> references() throws CorruptDataException {

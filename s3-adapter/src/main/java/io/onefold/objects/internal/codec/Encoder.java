@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** Collects bytes, and beside them the references that they describe. {@link Decoder} reads both back. */
 public final class Encoder {
@@ -54,6 +55,13 @@ public final class Encoder {
 
     public Encoder text(String text) {
         return bytes(text.getBytes(UTF_8));
+    }
+
+    /** How many pairs there are, and then each name and value. */
+    public Encoder pairs(Map<String, String> pairs) {
+        number(pairs.size());
+        pairs.forEach((name, value) -> text(name).text(value));
+        return this;
     }
 
     /** Writes how many there are, and puts them at the end of the references. */

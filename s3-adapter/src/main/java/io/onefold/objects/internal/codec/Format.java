@@ -10,7 +10,11 @@ public enum Format {
     OBJECT('O'),
     UPLOAD('U'),
     PART('P'),
-    PART_TABLE('T');
+    PART_TABLE('T'),
+    ANNEX('A'),
+    RULE('E'),
+    USER('S'),
+    KEY('K');
 
     static final int VERSION = 1;
 

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tagged fields of all values. A reader that does not know an odd tag must refuse the value, and may skip an even
- * one. docs/objects.md lists the tags that are set aside.
+ * one. docs/objects-format.md says what each holds.
  */
 enum Field {
     ID(1),
@@ -18,9 +18,29 @@ enum Field {
     PART_COUNT(17),
     PART_TABLE(19),
     CHECKSUM_PLAN(21),
+    SEQUENCE(23),
+    DELETE_MARKER(25),
+    RETENTION(27),
+    LEGAL_HOLD(29),
+    OWNER(31),
+    KEY_CHECK(33),
+    ACL(37),
+    TAGS(39),
+    INITIATOR(41),
+    VERSIONING(43),
+    OBJECT_LOCK(45),
+    QUOTA(47),
+    ANNEX(49),
+    RULE(51),
+    EXPIRY_DATE(53),
+    LARGER_THAN(55),
+    SMALLER_THAN(57),
+    KEY_IDS(59),
+    SECRET(61),
+    NOTE(63),
     UPLOAD_ID(2);
 
-    private static final @Nullable Field[] BY_TAG = new Field[32];
+    private static final @Nullable Field[] BY_TAG = new Field[64];
 
     static {
         for (Field field : values()) {

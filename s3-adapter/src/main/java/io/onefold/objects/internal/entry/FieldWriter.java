@@ -8,6 +8,7 @@ import io.onefold.objects.internal.sorted.Entry;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Writes a value as tagged fields, each with its own bytes and references. */
 final class FieldWriter {
@@ -23,6 +24,22 @@ final class FieldWriter {
 
     FieldWriter number(Field field, long value) {
         return add(field, new Encoder().number(value));
+    }
+
+    FieldWriter numberUnlessZero(Field field, long value) {
+        return value == 0 ? this : number(field, value);
+    }
+
+    FieldWriter textUnless(Field field, String text, String byDefault) {
+        return text.equals(byDefault) ? this : add(field, new Encoder().text(text));
+    }
+
+    FieldWriter pairs(Field field, Map<String, String> pairs) {
+        return pairs.isEmpty() ? this : add(field, new Encoder().pairs(pairs));
+    }
+
+    byte[] toBytes() {
+        return out.toBytes();
     }
 
     FieldWriter blob(Field field, Blob blob) {

@@ -28,7 +28,11 @@ final class Fields {
     }
 
     Fields(Entry entry, Format format) throws IOException {
-        Decoder in = entry.decoder().expect(format);
+        this(entry.decoder(), format);
+    }
+
+    Fields(Decoder in, Format format) throws IOException {
+        in.expect(format);
         while (in.hasMore()) {
             int tag = in.numberUpTo(Integer.MAX_VALUE);
             Value value = new Value(in);
@@ -48,6 +52,19 @@ final class Fields {
     Decoder get(Field field) throws CorruptDataException {
         Value value = value(field);
         return new Decoder(value.bytes, value.references);
+    }
+
+    /** Zero if the field is absent. */
+    long number(Field field) throws CorruptDataException {
+        return has(field) ? get(field).number() : 0;
+    }
+
+    String text(Field field, String byDefault) throws CorruptDataException {
+        return has(field) ? get(field).text() : byDefault;
+    }
+
+    Map<String, String> pairs(Field field) throws CorruptDataException {
+        return has(field) ? get(field).pairs() : Map.of();
     }
 
     Blob blob(Field field) throws CorruptDataException {

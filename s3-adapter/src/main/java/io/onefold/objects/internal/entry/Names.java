@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.objects.internal.sorted.Keys;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * One section of the table's keys: a bucket's id, the section's number, a name, and perhaps a suffix.
@@ -18,6 +19,9 @@ public final class Names {
     public static final Names COUNTERS = new Names(NO_BUCKET, 0);
     public static final Names BUCKETS = new Names(NO_BUCKET, 1);
 
+    public static final Names USERS = new Names(NO_BUCKET, 2);
+    public static final Names KEYS = new Names(NO_BUCKET, 3);
+
     private final long bucketId;
     private final int section;
 
@@ -26,9 +30,23 @@ public final class Names {
         this.section = section;
     }
 
-    /** Current objects alone. Section 2 is set aside for other versions and delete markers. */
+    public static Names annex(long bucketId) {
+        return new Names(bucketId, 0);
+    }
+
+    /** Current objects alone, so that a listing of them steps over nothing. */
     public static Names objects(long bucketId) {
         return new Names(bucketId, 1);
+    }
+
+    /** Noncurrent versions, and all delete markers. */
+    public static Names versions(long bucketId) {
+        return new Names(bucketId, 2);
+    }
+
+    /** Orders the keys of two sections by their names and suffixes. */
+    public static int compareNames(byte[] left, byte[] right) {
+        return Arrays.compareUnsigned(left, NAME_OFFSET, left.length, right, NAME_OFFSET, right.length);
     }
 
     public static Names uploads(long bucketId) {

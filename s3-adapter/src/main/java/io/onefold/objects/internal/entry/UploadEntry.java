@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.objects.ChecksumAlgorithm;
 import io.onefold.objects.ChecksumType;
-import io.onefold.objects.ObjectMetadata;
+import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.UploadInfo;
 import io.onefold.objects.internal.codec.Format;
 import io.onefold.objects.internal.sorted.Entry;
@@ -21,7 +21,9 @@ public record UploadEntry(
         String key,
         String uploadId,
         Instant initiated,
-        ObjectMetadata metadata,
+        String initiator,
+        String note,
+        Traits traits,
         Optional<ChecksumPlan> plan)
         implements UploadInfo {
     private static final int ID_CHARACTERS = 32;
@@ -43,7 +45,9 @@ public record UploadEntry(
                 Names.nameOf(key),
                 idBefore(key, key.length),
                 fields.time(),
-                ValueCodecs.metadataOf(fields),
+                fields.text(Field.INITIATOR, ""),
+                fields.text(Field.NOTE, ""),
+                Traits.of(fields),
                 fields.has(Field.CHECKSUM_PLAN)
                         ? Optional.of(ValueCodecs.readPlan(fields.get(Field.CHECKSUM_PLAN)))
                         : Optional.empty());
@@ -51,7 +55,7 @@ public record UploadEntry(
 
     public Entry encode() {
         FieldWriter fields = new FieldWriter(Format.UPLOAD).number(Field.TIME, initiated.toEpochMilli());
-        ValueCodecs.add(fields, metadata);
+        traits.addTo(fields.textUnless(Field.INITIATOR, initiator, "").textUnless(Field.NOTE, note, ""));
         plan.ifPresent(value -> fields.add(Field.CHECKSUM_PLAN, ValueCodecs.encode(value)));
         return fields.toEntry(tableKey());
     }
@@ -76,5 +80,15 @@ public record UploadEntry(
     @Override
     public Optional<ChecksumType> checksumType() {
         return plan.map(ChecksumPlan::type);
+    }
+
+    @Override
+    public ObjectSettings settings() {
+        return traits.settings();
+    }
+
+    @Override
+    public boolean needsCustomerKey() {
+        return traits.keyCheck() != null;
     }
 }

@@ -9,7 +9,6 @@ import io.onefold.objects.ObjectMetadata;
 import io.onefold.objects.internal.codec.Decoder;
 import io.onefold.objects.internal.codec.Encoder;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -65,9 +64,7 @@ final class ValueCodecs {
         Encoder out = new Encoder().number(metadata.headers().size());
         metadata.headers()
                 .forEach((header, value) -> out.number(HEADERS.indexOf(header)).text(value));
-        out.number(metadata.user().size());
-        metadata.user().forEach((name, value) -> out.text(name).text(value));
-        fields.add(Field.METADATA, out);
+        fields.add(Field.METADATA, out.pairs(metadata.user()));
     }
 
     static ObjectMetadata metadataOf(Fields fields) throws IOException {
@@ -79,10 +76,7 @@ final class ValueCodecs {
         for (int left = in.count(); left > 0; left--) {
             metadata = metadata.withHeader(readOneOf(in, HEADERS), in.text());
         }
-        Map<String, String> user = new HashMap<>();
-        for (int left = in.count(); left > 0; left--) {
-            user.put(in.text(), in.text());
-        }
+        Map<String, String> user = in.pairs();
         return user.isEmpty() ? metadata : metadata.withUser(user);
     }
 
@@ -90,7 +84,7 @@ final class ValueCodecs {
         return fields.has(Field.PART_COUNT) ? fields.get(Field.PART_COUNT).numberUpTo(Limits.MAX_PARTS) : 0;
     }
 
-    private static <T> T readOneOf(Decoder in, List<T> constants) throws IOException {
+    static <T> T readOneOf(Decoder in, List<T> constants) throws IOException {
         int code = in.numberUpTo(Integer.MAX_VALUE);
         if (code >= constants.size()) {
             throw Decoder.tooNew("code " + code + ", where the known ones are " + constants);

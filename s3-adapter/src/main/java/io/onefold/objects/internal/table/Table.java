@@ -9,6 +9,7 @@ import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.tree.NodeCache;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -117,6 +118,20 @@ public final class Table implements AutoCloseable {
                     "the store is read-only, with " + protection.lostFolders() + " of its " + protection.folders()
                             + " folders lost: bring them back, or replace them and run a repair");
         }
+    }
+
+    /** Like {@link #write(Operation)}, but an operation that changes nothing in a snapshot only counts as a read. */
+    public <T> T writeIfChanged(Operation<T> operation) throws IOException {
+        Optional<T> unchanged = read(view -> {
+            Transaction trial = new Transaction(view.layers(), Changes.NONE);
+            T result = operation.apply(trial);
+            return trial.batch().isEmpty() ? Optional.of(result) : Optional.empty();
+        });
+        return unchanged.isPresent() ? unchanged.get() : write(operation);
+    }
+
+    public boolean isEncrypted() {
+        return store.protection().isEncrypted();
     }
 
     /** Like {@link #write(Session, Operation)}, for an operation that brings no data. */

@@ -35,6 +35,11 @@ public final class Transaction extends View {
         grow(batch.withDrop(prefix));
     }
 
+    /** Whether there is room for only a few more entries of the largest size. */
+    public boolean isNearlyFull() {
+        return batch.weightBytes() - weightBeforeBytes > MAX_WEIGHT_BYTES - 4 * Entry.MAX_WEIGHT_BYTES;
+    }
+
     Changes batch() {
         return batch;
     }

@@ -1,8 +1,10 @@
 package io.onefold.objects.internal.table;
 
+import io.onefold.objects.internal.sorted.Changes;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.sorted.Keys;
 import io.onefold.objects.internal.sorted.Layer;
+import io.onefold.objects.internal.sorted.Overlay;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,11 @@ public sealed class View permits Transaction {
     /** The entries that start with {@code prefix} and are at or after {@code from}. */
     public final Scan scan(byte[] prefix, byte[] from) throws IOException {
         return new Scan(layers().from(Keys.before(from, prefix) ? prefix : from), prefix);
+    }
+
+    /** This view, as if it held one more entry. */
+    public final View with(Entry entry) {
+        return new View(new Overlay(Changes.NONE.with(entry), layers()));
     }
 
     Layer layers() {

@@ -1,5 +1,6 @@
 package io.onefold.s3.internal.calls;
 
+import io.onefold.objects.Deletion;
 import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.internal.body.Digests;
@@ -22,7 +23,7 @@ final class Deletes {
     }
 
     void one(Call call) throws IOException {
-        store.delete(call.bucket(), call.key(), Conditions.forWrite(call.request()));
+        store.delete(call.bucket(), Deletion.of(call.key()).withPrecondition(Conditions.forWrite(call.request())));
         call.send(new Response(204));
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.FormatTooNewException;
+import io.onefold.objects.Users;
 import io.onefold.objects.internal.sorted.Entry;
 import java.io.IOException;
 import java.time.Instant;
@@ -13,11 +14,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FormatTest {
-    private static final BucketEntry BUCKET = new BucketEntry("abc", 7, Instant.ofEpochMilli(300), 2, 5);
-    /** The example in docs/objects.md. */
+    private static final BucketEntry BUCKET =
+            BucketEntry.empty("abc", 7, Instant.ofEpochMilli(300), Users.FIRST).with(new Usage(2, 0, 5, 0), 0);
+    /** The example in docs/objects-format.md. */
     private static final String KEY = "0000000000000000" + "01" + "62636400";
 
-    private static final String VALUE = "4201" + "01010700" + "0302ac0200" + "0502020500";
+    private static final String VALUE = "4201" + "01010700" + "0302ac0200" + "05040200050000";
 
     @Test
     void aBucketIsStoredAsDocumented() throws IOException {

@@ -1,0 +1,245 @@
+package io.onefold.objects.internal;
+
+import io.onefold.objects.BucketInfo;
+import io.onefold.objects.Deletion;
+import io.onefold.objects.LifecycleRule;
+import io.onefold.objects.ListQuery;
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.objects.Page;
+import io.onefold.objects.Precondition;
+import io.onefold.objects.internal.entry.Annex;
+import io.onefold.objects.internal.entry.BucketEntry;
+import io.onefold.objects.internal.entry.Names;
+import io.onefold.objects.internal.entry.ObjectEntry;
+import io.onefold.objects.internal.entry.UploadEntry;
+import io.onefold.objects.internal.sorted.Entry;
+import io.onefold.objects.internal.sorted.Keys;
+import io.onefold.objects.internal.table.Scan;
+import io.onefold.objects.internal.table.Table;
+import io.onefold.objects.internal.table.Transaction;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass of a bucket's lifecycle rules. It goes in short steps, and each decides and deletes in one transaction, so a
+ * version that has just been written, tagged, locked or made current again is judged as it is then.
+ */
+final class Expiry {
+    private static final int STEP_ENTRIES = 256;
+
+    private final Table table;
+    private final InstantSource clock;
+    private final BucketEntry bucket;
+    private final List<LifecycleRule> rules;
+
+    /**
+     * The last version that a step judged.
+     *
+     * @param time when it was written, which is when the next version of its key became noncurrent
+     * @param noncurrent how many noncurrent versions of its key have been passed
+     */
+    private record Place(String key, OptionalLong sequence, Instant time, long noncurrent) {}
+
+    /** A null place ends the pass. */
+    private record Step<P>(@Nullable P place, int deleted) {}
+
+    private interface Stepper<P> {
+        Step<P> take(Transaction transaction, BucketEdit edit, @Nullable P after, Instant now) throws IOException;
+    }
+
+    private Expiry(Table table, InstantSource clock, BucketEntry bucket, List<LifecycleRule> rules) {
+        this.table = table;
+        this.clock = clock;
+        this.bucket = bucket;
+        this.rules = rules;
+    }
+
+    static long ofAllBuckets(Table table, InstantSource clock, Buckets buckets) throws IOException {
+        long deleted = 0;
+        IOException firstFailure = null;
+        Page<BucketInfo> page = null;
+        do {
+            page = buckets.list(ListQuery.all().withStartAfter(page == null ? "" : page.last()));
+            for (BucketInfo bucket : page.entries()) {
+                try {
+                    deleted += ofBucket(table, clock, new BucketName(bucket.name(), 0));
+                } catch (InterruptedIOException stopped) {
+                    throw stopped;
+                } catch (IOException failure) {
+                    boolean isGone = failure instanceof ObjectStoreException refusal
+                            && refusal.reason() == Reason.NO_SUCH_BUCKET;
+                    firstFailure = firstFailure == null && !isGone ? failure : firstFailure;
+                }
+            }
+        } while (page.truncated());
+        if (firstFailure != null) {
+            throw firstFailure;
+        }
+        return deleted;
+    }
+
+    private static long ofBucket(Table table, InstantSource clock, BucketName name) throws IOException {
+        Expiry expiry = table.read(view -> {
+            BucketEntry bucket = name.requireIn(view);
+            return new Expiry(
+                    table,
+                    clock,
+                    bucket,
+                    Annex.read(view::get, bucket).lifecycle().stream()
+                            .filter(LifecycleRule::isEnabled)
+                            .toList());
+        });
+        long deleted = 0;
+        for (String prefix : expiry.prefixesOf(rule -> rule.uploadDays() > 0)) {
+            deleted += expiry.<UploadEntry>walk(
+                    (transaction, edit, after, now) -> expiry.uploads(transaction, edit, prefix, after, now));
+        }
+        for (String prefix : expiry.prefixesOf(Expiry::concernsVersions)) {
+            deleted += expiry.<Place>walk(
+                    (transaction, edit, after, now) -> expiry.versions(transaction, edit, prefix, after, now));
+        }
+        return deleted;
+    }
+
+    private static boolean concernsVersions(LifecycleRule rule) {
+        return rule.expiryDays() > 0
+                || rule.expiryDate().isPresent()
+                || rule.noncurrentDays() > 0
+                || rule.removesLoneMarkers();
+    }
+
+    /** The prefixes of these rules, without those that another one covers. */
+    private List<String> prefixesOf(Predicate<LifecycleRule> wanted) {
+        List<String> prefixes = new ArrayList<>();
+        for (String prefix : rules.stream()
+                .filter(wanted)
+                .map(LifecycleRule::prefix)
+                .sorted()
+                .toList()) {
+            if (prefixes.isEmpty() || !prefix.startsWith(prefixes.getLast())) {
+                prefixes.add(prefix);
+            }
+        }
+        return prefixes;
+    }
+
+    private <P> long walk(Stepper<P> stepper) throws IOException {
+        long deleted = 0;
+        P place = null;
+        do {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("applying the lifecycle rules was interrupted");
+            }
+            P after = place;
+            Step<P> step = table.writeIfChanged(transaction -> {
+                Instant now = clock.instant();
+                BucketEdit edit = new BucketEdit(transaction, BucketName.exactly(bucket), now);
+                if (!edit.bucket().annex().equals(bucket.annex())) {
+                    // A rule that has been withdrawn must delete nothing more. The next pass has the new ones.
+                    return new Step<P>(null, 0);
+                }
+                Step<P> taken = stepper.take(transaction, edit, after, now);
+                edit.save();
+                return taken;
+            });
+            deleted += step.deleted;
+            place = step.place;
+        } while (place != null);
+        return deleted;
+    }
+
+    private Step<UploadEntry> uploads(
+            Transaction transaction, BucketEdit edit, String prefix, @Nullable UploadEntry after, Instant now)
+            throws IOException {
+        Scan scan = transaction.scan(
+                Names.uploads(bucket.id()).prefix(prefix),
+                after == null ? Keys.first() : Keys.pastPrefix(after.tableKey()));
+        UploadEntry last = after;
+        for (int i = 0; i < STEP_ENTRIES; i++) {
+            Entry entry = scan.next();
+            if (entry == null) {
+                return new Step<>(null, 0);
+            }
+            UploadEntry upload = UploadEntry.decode(entry);
+            if (isDue(rule -> rule.abortOf(upload), now)) {
+                // One at a time, since each may have 10,000 parts to add up.
+                edit.endUpload(upload);
+                return new Step<>(upload, 1);
+            }
+            last = upload;
+        }
+        return new Step<>(last, 0);
+    }
+
+    private Step<Place> versions(
+            Transaction transaction, BucketEdit edit, String prefix, @Nullable Place after, Instant now)
+            throws IOException {
+        Place place = after != null ? after : new Place("", OptionalLong.empty(), now, 0);
+        VersionScan scan = new VersionScan(
+                transaction, bucket, ListQuery.all().withPrefix(prefix).withStartAfter(place.key), place.sequence);
+        int deleted = 0;
+        for (int i = 0; i < STEP_ENTRIES && !transaction.isNearlyFull(); i++) {
+            Entry entry = scan.next();
+            if (entry == null) {
+                return new Step<>(null, deleted);
+            }
+            VersionScan.Listed version = scan.decode(entry);
+            ObjectEntry.Summary info = version.info();
+            Deletion deletion = version.isLatest() ? ofLatest(edit, info, now) : ofNoncurrent(info, place, now);
+            deleted += deletion != null && deleteUnlessLocked(edit, deletion) ? 1 : 0;
+            place = new Place(
+                    info.key(),
+                    OptionalLong.of(info.sequence()),
+                    info.lastModified(),
+                    version.isLatest() ? 0 : place.noncurrent + 1);
+        }
+        return new Step<>(place, deleted);
+    }
+
+    private @Nullable Deletion ofLatest(BucketEdit edit, ObjectEntry.Summary info, Instant now) throws IOException {
+        boolean hasExpired = isDue(rule -> rule.expiryOf(info), now);
+        if (!info.isDeleteMarker()) {
+            return hasExpired ? Deletion.of(info.key()) : null;
+        }
+        boolean isUnwanted =
+                hasExpired || rules.stream().anyMatch(rule -> rule.removesLoneMarkers() && rule.covers(info));
+        return isUnwanted && edit.history(info.key()).noncurrentFrom(info.sequence() - 1) == null
+                ? Deletion.of(info.key(), info.versionId())
+                : null;
+    }
+
+    /** It is named by its sequence number too: expiry in a suspended bucket has just made a marker the null version. */
+    private @Nullable Deletion ofNoncurrent(ObjectEntry.Summary info, Place successor, Instant now) {
+        return isDue(rule -> rule.removalOf(info, successor.time, successor.noncurrent), now)
+                ? Deletion.of(info.key(), info.versionId()).withPrecondition(Precondition.ifSatisfies(info::equals))
+                : null;
+    }
+
+    private static boolean deleteUnlessLocked(BucketEdit edit, Deletion deletion) throws IOException {
+        try {
+            edit.delete(deletion);
+            return true;
+        } catch (ObjectStoreException refusal) {
+            if (refusal.reason() != Reason.LOCKED && refusal.reason() != Reason.PRECONDITION_FAILED) {
+                throw refusal;
+            }
+            return false;
+        }
+    }
+
+    private boolean isDue(Function<LifecycleRule, Optional<Instant>> term, Instant now) {
+        return rules.stream()
+                .anyMatch(rule ->
+                        term.apply(rule).filter(time -> !time.isAfter(now)).isPresent());
+    }
+}
