@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.onefold.objects.ObjectStore;
+import io.onefold.objects.Users;
 import io.onefold.s3.internal.Capacity;
 import io.onefold.s3.internal.Meters;
 import io.onefold.s3.internal.RunningServer;
@@ -37,6 +38,7 @@ public final class S3ServerBuilder {
     private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000);
     private @Nullable String region;
     private Duration gracePeriod = Duration.ofSeconds(30);
+    private Duration lifecycleInterval = Duration.ofHours(1);
     private @Nullable MeterRegistry registry;
 
     S3ServerBuilder(ObjectStore objects) {
@@ -77,7 +79,10 @@ public final class S3ServerBuilder {
         return this;
     }
 
-    /** Adds a key pair that may do everything. A server needs at least one. */
+    /**
+     * Adds a key pair for the user {@link Users#FIRST}. It is not stored and cannot be revoked while this server runs. The
+     * keys in {@link ObjectStore#users} work without this.
+     */
     public S3ServerBuilder credentials(String accessKey, String secretKey) {
         if (!ACCESS_KEY.matcher(accessKey).matches()) {
             throw new IllegalArgumentException(
@@ -86,7 +91,7 @@ public final class S3ServerBuilder {
         if (secretKey.isEmpty()) {
             throw new IllegalArgumentException("a secret key must not be empty");
         }
-        if (keys.putIfAbsent(accessKey, new Authenticator.Key("onefold", secretKey)) != null) {
+        if (keys.putIfAbsent(accessKey, new Authenticator.Key(Users.FIRST, secretKey)) != null) {
             throw new IllegalArgumentException("that access key already has a secret key");
         }
         return this;
@@ -113,6 +118,18 @@ public final class S3ServerBuilder {
         return this;
     }
 
+    /**
+     * The pause between runs of {@link ObjectStore#expire}; the default is an hour. The first run comes a minute after the
+     * start, or after this pause if that is shorter.
+     */
+    public S3ServerBuilder lifecycleInterval(Duration interval) {
+        if (!interval.isPositive()) {
+            throw new IllegalArgumentException("a lifecycle interval must be positive: " + interval);
+        }
+        this.lifecycleInterval = interval;
+        return this;
+    }
+
     /** Reports the server's meters to {@code registry}. Only this call needs Micrometer on the class path. */
     public S3ServerBuilder metrics(MeterRegistry registry) {
         this.registry = requireNonNull(registry);
@@ -124,15 +141,12 @@ public final class S3ServerBuilder {
      *
      * @throws java.net.BindException if the address is in use, not allowed or not this machine's
      * @throws IOException if the {@linkplain #tls TLS files} cannot be used
-     * @throws IllegalStateException if no {@link #credentials} were given
      */
     public S3Server start() throws IOException {
-        if (keys.isEmpty()) {
-            throw new IllegalStateException("a server needs credentials");
-        }
         return new RunningServer(
                 objects,
-                new ServerSettings(address, tls, new Domains(domains), Map.copyOf(keys), region, gracePeriod),
+                new ServerSettings(
+                        address, tls, new Domains(domains), Map.copyOf(keys), region, gracePeriod, lifecycleInterval),
                 Capacity.forHeap(Runtime.getRuntime().maxMemory()),
                 registry == null ? RequestObserver.NONE : Meters.in(registry));
     }

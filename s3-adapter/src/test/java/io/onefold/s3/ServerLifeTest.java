@@ -5,11 +5,13 @@ import static io.onefold.s3.TestServer.randomText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.onefold.core.Onefold;
+import io.onefold.objects.AccessKey;
+import io.onefold.objects.LifecycleRule;
+import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.internal.Capacity;
 import java.io.IOException;
@@ -19,6 +21,8 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.regions.Region;
@@ -63,7 +67,7 @@ class ServerLifeTest {
     void aSettingThatCannotWorkIsNamed() throws IOException {
         try (TestServer server = new TestServer(directory)) {
             S3ServerBuilder builder = S3Server.builder(server.objects).listen(server.server.address());
-            assertThatIllegalStateException().isThrownBy(builder::start).withMessageContaining("credentials");
+            assertThatIllegalArgumentException().isThrownBy(() -> builder.lifecycleInterval(Duration.ZERO));
             assertThatIllegalArgumentException().isThrownBy(() -> builder.credentials("a/b", "secret"));
             assertThatIllegalArgumentException().isThrownBy(() -> builder.credentials("key", ""));
             assertThatThrownBy(builder.credentials("key", "secret")::start)
@@ -84,6 +88,55 @@ class ServerLifeTest {
             assertFails("409 BucketAlreadyOwnedByYou", () -> local.createBucket(r -> r.bucket("local")));
             assertThat(local.getBucketLocation(r -> r.bucket("local")).locationConstraintAsString())
                     .isEqualTo("eu-west-1");
+        }
+    }
+
+    @Test
+    void aStoredKeyWorksFromWhenItIsAddedUntilItIsRevoked() throws IOException {
+        try (TestServer server = new TestServer(
+                directory,
+                objects -> S3Server.builder(objects).listen(TestServer.ANY_PORT).start())) {
+            assertFails("403 InvalidAccessKeyId", server.s3::listBuckets);
+            server.objects.users().add("ann", new AccessKey(TestServer.ACCESS_KEY, TestServer.SECRET_KEY));
+            assertThat(server.s3.listBuckets().buckets()).isEmpty();
+            for (String stranger : List.of("", "%00", "%F0%9F%94%91", "k".repeat(9000))) {
+                assertThat(server.send("GET /?Expires=9999999999&Signature=s&AWSAccessKeyId=" + stranger
+                                        + " HTTP/1.1\r\n\r\n")
+                                .outcome())
+                        .isEqualTo("403 InvalidAccessKeyId");
+            }
+            server.objects.users().revokeKey("ann", TestServer.ACCESS_KEY);
+            assertFails("403 InvalidAccessKeyId", server.s3::listBuckets);
+        }
+    }
+
+    @Test
+    void lifecycleRulesRunAgainAndAgainUntilTheServerCloses() throws Exception {
+        Duration interval = Duration.ofMillis(20);
+        try (TestServer server = new TestServer(
+                directory,
+                objects ->
+                        TestServer.builder(objects).lifecycleInterval(interval).start())) {
+            String bucket = server.newBucket();
+            LifecycleRule rule = LifecycleRule.named("old").withExpiryDate(LocalDate.of(2020, 1, 1));
+            server.objects.configure(bucket, settings -> settings.withLifecycle(List.of(rule)));
+            for (int round = 0; round < 2; round++) {
+                server.put(bucket, "k", "expired");
+                for (int i = 0;
+                        i < 1500
+                                && server.send(new RawRequest("GET", "/" + bucket + "/k"))
+                                                .status()
+                                        == 200;
+                        i++) {
+                    Thread.sleep(interval);
+                }
+                assertThat(server.objects.list(bucket, ListQuery.all()).entries())
+                        .isEmpty();
+            }
+            server.server.close();
+            server.put(bucket, "k", "kept");
+            Thread.sleep(interval.multipliedBy(10));
+            assertThat(server.stored(bucket, "k")).isEqualTo("kept");
         }
     }
 

@@ -80,7 +80,7 @@ public final class TestServer implements AutoCloseable {
         Map<String, Authenticator.Key> keys = Map.of(ACCESS_KEY, new Authenticator.Key("onefold", SECRET_KEY));
         return new RunningServer(
                 objects,
-                new ServerSettings(ANY_PORT, tls, Domains.NONE, keys, null, Duration.ZERO),
+                new ServerSettings(ANY_PORT, tls, Domains.NONE, keys, null, Duration.ZERO, Duration.ofHours(1)),
                 capacity,
                 RequestObserver.NONE);
     }

@@ -9,7 +9,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Work that is repeated on a thread of its own. It is never interrupted, since that would close the store's files. */
+/** Work that is repeated on a thread of its own. */
 final class Chore {
     private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
 
@@ -37,16 +37,16 @@ final class Chore {
         try {
             work.run();
         } catch (IOException | RuntimeException e) {
-            // A round that outlasts the server fails when the store is closed under it.
+            // Stopping makes the running round fail.
             LOG.atLevel(timer.isShutdown() ? Level.DEBUG : Level.ERROR)
                     .setCause(e)
                     .log("A round of the {} work failed; the next one tries again", name);
         }
     }
 
-    /** Starts no more rounds. */
+    /** Starts no more rounds, and interrupts the one that is running. */
     void stop() {
-        timer.shutdown();
+        timer.shutdownNow();
     }
 
     /** Waits for the round that was running when this was stopped. */

@@ -1,6 +1,7 @@
 package io.onefold.s3.internal;
 
 import io.onefold.objects.ObjectStore;
+import io.onefold.objects.Users;
 import io.onefold.s3.S3Server;
 import io.onefold.s3.internal.auth.Authenticator;
 import io.onefold.s3.internal.calls.Admission;
@@ -13,13 +14,19 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one implementation of {@link S3Server}. */
 public final class RunningServer implements S3Server {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningServer.class);
     private static final Duration TLS_CHECK_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration FIRST_LIFECYCLE_DELAY = Duration.ofMinutes(1);
 
     private final ReentrantLock closing = new ReentrantLock();
     private final List<Chore> chores = new ArrayList<>();
@@ -31,10 +38,8 @@ public final class RunningServer implements S3Server {
     public RunningServer(ObjectStore store, ServerSettings settings, Capacity capacity, RequestObserver observer)
             throws IOException {
         TlsFiles tls = settings.tls() == null ? null : new TlsFiles(settings.tls());
-        Authenticator authenticator = new Authenticator(
-                accessKey -> Optional.ofNullable(settings.keys().get(accessKey)),
-                settings.region(),
-                InstantSource.system());
+        Authenticator authenticator =
+                new Authenticator(keys(settings.keys(), store.users()), settings.region(), InstantSource.system());
         Admission admission = new Admission(capacity.maxStreams(), capacity.admissionWait());
         Dispatcher dispatcher =
                 new Dispatcher(store, settings.region(), settings.domains(), authenticator, admission, observer);
@@ -45,8 +50,26 @@ public final class RunningServer implements S3Server {
                 capacity.maxConnections(),
                 capacity.clientTimeout());
         this.gracePeriod = settings.gracePeriod();
+        Duration interval = settings.lifecycleInterval();
+        chores.add(new Chore(
+                "lifecycle", Collections.min(List.of(FIRST_LIFECYCLE_DELAY, interval)), interval, () -> expire(store)));
         if (tls != null) {
             chores.add(new Chore("tls", TLS_CHECK_INTERVAL, TLS_CHECK_INTERVAL, tls::refresh));
+        }
+    }
+
+    private static Authenticator.Keys keys(Map<String, Authenticator.Key> given, Users users) {
+        return accessKey -> given.containsKey(accessKey)
+                ? Optional.of(given.get(accessKey))
+                : users.signer(accessKey)
+                        .map(signer -> new Authenticator.Key(
+                                signer.user(), signer.key().secret()));
+    }
+
+    private static void expire(ObjectStore store) throws IOException {
+        long deleted = store.expire();
+        if (deleted > 0) {
+            LOG.info("Lifecycle rules deleted {} objects, versions, markers and uploads", deleted);
         }
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the builder was told.
  *
  * @param tls null for plain HTTP
- * @param keys by access key
+ * @param keys those beside the store's own, by access key
  * @param region null for any
  */
 public record ServerSettings(
@@ -21,4 +21,5 @@ public record ServerSettings(
         Domains domains,
         Map<String, Authenticator.Key> keys,
         @Nullable String region,
-        Duration gracePeriod) {}
+        Duration gracePeriod,
+        Duration lifecycleInterval) {}
