@@ -4,12 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.storage.VersionName;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +27,7 @@ final class AdminApi {
     record Health(String status, Condition protection) {}
 
     private final Storage storage;
+    private final Accounts accounts;
     private final Metrics metrics;
     private final AdminAccess access;
 
@@ -31,6 +37,7 @@ final class AdminApi {
 
     AdminApi(Storage storage, Metrics metrics, AdminAccess access) {
         this.storage = storage;
+        this.accounts = storage.accounts();
         this.metrics = metrics;
         this.access = access;
     }
@@ -52,6 +59,7 @@ final class AdminApi {
 
     private void dispatch(Route route, Call call) throws IOException {
         String bucket = call.parameter("bucket");
+        String user = call.parameter("name");
         switch (route) {
             case HEALTH -> {
                 storage.buckets(""); // Throws unless the store answers.
@@ -78,18 +86,56 @@ final class AdminApi {
                 storage.deleteBucket(bucket);
                 call.reply(Map.of());
             }
+            case GET_SETTINGS -> call.reply(storage.settings(bucket));
+            case SET_QUOTA -> call.reply(storage.setQuota(bucket, quota(call.parameter("bytes"))));
             case LIST_OBJECTS -> call.reply(storage.objects(bucket, call.parameter("prefix"), call.parameter("after")));
-            case DELETE_OBJECTS -> call.reply(new Deleted(storage.delete(bucket, call.keys())));
+            case DELETE_OBJECTS -> call.reply(new Deleted(storage.delete(bucket, call.list(String.class, "keys"))));
+            case LIST_VERSIONS ->
+                call.reply(storage.versions(bucket, call.parameter("prefix"), call.parameter("after")));
+            case DELETE_VERSIONS ->
+                call.reply(storage.deleteVersions(
+                        bucket,
+                        call.list(VersionName.class, "objects with key and versionId"),
+                        call.parameter("bypassGovernance").equals("true")));
             case GET_OBJECT -> {
-                try (Download download = storage.get(bucket, call.parameter("key"))) {
+                try (Download download = storage.get(bucket, call.parameter("key"), call.parameter("versionId"))) {
                     call.send(download);
                 }
             }
             case PUT_OBJECT -> call.reply(storage.put(bucket, call.parameter("key"), call.body(), call.metadata()));
+            case LIST_USERS -> call.reply(accounts.users(call.parameter("after")));
+            case GET_USER -> call.reply(accounts.user(user));
+            case ADD_USER -> call.reply(accounts.add(user, KeyBody.pairIn(call.text())));
+            case ADD_KEY -> call.reply(accounts.addKey(user, KeyBody.pairIn(call.text())));
+            case ROTATE_KEYS -> {
+                if (!call.text().isBlank()) {
+                    throw new ObjectStoreException(
+                            Reason.INVALID_ARGUMENT, "a rotation generates its key, and takes no body");
+                }
+                call.reply(accounts.rotate(user));
+            }
+            case REVOKE_KEY -> {
+                accounts.revokeKey(user, KeyBody.accessKeyIn(call.text()));
+                call.reply(Map.of());
+            }
+            case DELETE_USER -> {
+                accounts.remove(user);
+                call.reply(Map.of());
+            }
             case FAILURE ->
                 call.refuse(requireNonNullElse(
                         failedTransfers.getIfPresent(call.parameter("transfer")), Problem.NO_SUCH_FAILURE));
         }
+    }
+
+    private static OptionalLong quota(String bytes) throws ObjectStoreException {
+        if (bytes.equals("none")) {
+            return OptionalLong.empty();
+        }
+        if (!bytes.matches("[1-9][0-9]{0,17}")) {
+            throw new ObjectStoreException(Reason.INVALID_ARGUMENT, "bytes must be a whole number above 0, or none");
+        }
+        return OptionalLong.of(Long.parseLong(bytes));
     }
 
     private void fail(Route route, Call call, Throwable failure) throws IOException {

@@ -69,13 +69,19 @@ final class Call {
                 e -> new ObjectStoreException(Reason.INCOMPLETE_BODY, "the upload was cut short"));
     }
 
-    List<String> keys() throws IOException {
-        String json = new String(body().readNBytes(MAX_JSON_BYTES), UTF_8);
+    /** A body that is JSON, without any byte order mark. */
+    String text() throws IOException {
+        return new String(body().readNBytes(MAX_JSON_BYTES), UTF_8).replaceFirst("^\uFEFF", "");
+    }
+
+    /** A body that is a JSON array of {@code type}, which a message calls {@code what}. */
+    <T> List<T> list(Class<T> type, String what) throws IOException {
+        String json = text();
         try {
-            return List.copyOf(Json.<List<String>>read(json, List.class, String.class));
+            return List.copyOf(Json.<List<T>>read(json, List.class, type));
         } catch (IOException | NullPointerException e) {
             throw new ObjectStoreException(
-                    Reason.INVALID_ARGUMENT, "the body must be a JSON array of keys, of at most 8 MiB");
+                    Reason.INVALID_ARGUMENT, "the body must be a JSON array of " + what + ", of at most 8 MiB");
         }
     }
 

@@ -28,7 +28,8 @@ public final class Metrics {
         new UptimeMetrics().bindTo(registry);
         gauge("buckets", "The number of buckets", Usage::buckets);
         gauge("objects", "The number of objects", Usage::objects);
-        gauge("given.bytes", "The sum of the objects' sizes", Usage::givenBytes);
+        gauge("noncurrent.versions", "The number of noncurrent versions and delete markers", Usage::noncurrentVersions);
+        gauge("given.bytes", "The sum of all versions' sizes", Usage::givenBytes);
         gauge(
                 "unique.bytes",
                 "The size of the data after deduplication, before deltas and compression",

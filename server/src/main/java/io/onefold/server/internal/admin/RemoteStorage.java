@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.BucketSummary;
 import io.onefold.server.internal.storage.Checked;
 import io.onefold.server.internal.storage.Collected;
@@ -12,8 +13,12 @@ import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.GuardedInput;
 import io.onefold.server.internal.storage.Listing;
 import io.onefold.server.internal.storage.ObjectSummary;
+import io.onefold.server.internal.storage.SettingsSummary;
+import io.onefold.server.internal.storage.Spared;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.Usage;
+import io.onefold.server.internal.storage.VersionName;
+import io.onefold.server.internal.storage.VersionSummary;
 import io.onefold.server.internal.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +75,17 @@ public final class RemoteStorage implements Storage {
     }
 
     @Override
+    public SettingsSummary settings(String bucket) throws IOException {
+        return Json.read(call(Route.GET_SETTINGS, Map.of("bucket", bucket)), SettingsSummary.class);
+    }
+
+    @Override
+    public SettingsSummary setQuota(String bucket, OptionalLong quotaBytes) throws IOException {
+        String bytes = quotaBytes.isPresent() ? Long.toString(quotaBytes.getAsLong()) : "none";
+        return Json.read(call(Route.SET_QUOTA, Map.of("bucket", bucket, "bytes", bytes)), SettingsSummary.class);
+    }
+
+    @Override
     public ObjectSummary put(String bucket, String key, InputStream body, Map<String, String> metadata)
             throws IOException {
         Map<String, String> query = transferOf(bucket, key);
@@ -95,8 +112,9 @@ public final class RemoteStorage implements Storage {
     }
 
     @Override
-    public Download get(String bucket, String key) throws IOException {
+    public Download get(String bucket, String key, String versionId) throws IOException {
         Map<String, String> query = transferOf(bucket, key);
+        query.put("versionId", versionId);
         HttpResponse<InputStream> reply = client.send(Route.GET_OBJECT, query, BodyPublishers.noBody());
         String description = URLDecoder.decode(
                 reply.headers().firstValue(Route.OBJECT_HEADER).orElseThrow(), UTF_8);
@@ -116,6 +134,25 @@ public final class RemoteStorage implements Storage {
         String reply =
                 client.call(Route.DELETE_OBJECTS, Map.of("bucket", bucket), BodyPublishers.ofString(Json.write(keys)));
         return Json.<Deleted>read(reply, Deleted.class).deleted();
+    }
+
+    @Override
+    public Listing<VersionSummary> versions(String bucket, String prefix, String after) throws IOException {
+        String page = call(Route.LIST_VERSIONS, Map.of("bucket", bucket, "prefix", prefix, "after", after));
+        return Json.read(page, Listing.class, VersionSummary.class);
+    }
+
+    @Override
+    public Spared deleteVersions(String bucket, List<VersionName> versions, boolean bypassGovernance)
+            throws IOException {
+        Map<String, String> query = Map.of("bucket", bucket, "bypassGovernance", String.valueOf(bypassGovernance));
+        return Json.read(
+                client.call(Route.DELETE_VERSIONS, query, BodyPublishers.ofString(Json.write(versions))), Spared.class);
+    }
+
+    @Override
+    public Accounts accounts() {
+        return new RemoteAccounts(client);
     }
 
     @Override

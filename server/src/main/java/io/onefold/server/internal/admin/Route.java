@@ -17,10 +17,21 @@ enum Route {
     GET_BUCKET("GET", "/v1/bucket"),
     PUT_BUCKET("PUT", "/v1/bucket"),
     DELETE_BUCKET("DELETE", "/v1/bucket"),
+    GET_SETTINGS("GET", "/v1/bucket/settings"),
+    SET_QUOTA("PUT", "/v1/bucket/quota"),
     LIST_OBJECTS("GET", "/v1/objects"),
     DELETE_OBJECTS("POST", "/v1/objects/delete"),
+    LIST_VERSIONS("GET", "/v1/versions"),
+    DELETE_VERSIONS("POST", "/v1/versions/delete"),
     GET_OBJECT("GET", "/v1/object"),
     PUT_OBJECT("PUT", "/v1/object"),
+    LIST_USERS("GET", "/v1/users"),
+    GET_USER("GET", "/v1/user"),
+    ADD_USER("POST", "/v1/user"),
+    DELETE_USER("DELETE", "/v1/user"),
+    ADD_KEY("POST", "/v1/user/key"),
+    REVOKE_KEY("POST", "/v1/user/revoke"),
+    ROTATE_KEYS("POST", "/v1/user/rotate"),
     FAILURE("GET", "/v1/failure");
 
     /** Describes the object in the reply to {@link #GET_OBJECT}, as URL-encoded JSON. */

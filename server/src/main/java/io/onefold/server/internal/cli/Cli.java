@@ -3,7 +3,6 @@ package io.onefold.server.internal.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.onefold.objects.ObjectStoreException;
-import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.text.Failures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -34,6 +33,8 @@ public final class Cli {
             LsCommand.class,
             RmCommand.class,
             StatsCommand.class,
+            UserCommand.class,
+            QuotaCommand.class,
             GcCommand.class,
             VerifyCommand.class,
             RepairCommand.class,
@@ -106,8 +107,16 @@ public final class Cli {
 
     /** The libraries cannot name the command line's remedies. */
     private static String remedy(Throwable failure) {
-        boolean noBucket = failure instanceof ObjectStoreException e && e.reason() == Reason.NO_SUCH_BUCKET;
-        return noBucket ? "; 'onefold ls' shows the buckets" : "";
+        if (!(failure instanceof ObjectStoreException refusal)) {
+            return "";
+        }
+        return switch (refusal.reason()) {
+            case NO_SUCH_BUCKET -> "; 'onefold ls' shows the buckets";
+            case NO_SUCH_VERSION, DELETE_MARKER -> "; 'onefold ls --versions BUCKET/KEY' shows the versions";
+            case NO_SUCH_USER -> "; 'onefold user list' shows the users";
+            case QUOTA_EXCEEDED -> "; remove something, or raise it with 'onefold quota BUCKET SIZE'";
+            default -> "";
+        };
     }
 
     private int parseAndRun(String[] args) throws IOException {

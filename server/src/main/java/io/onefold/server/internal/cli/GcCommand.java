@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         header = "Free the room of what was removed or replaced.",
         description =
-                "%nIt runs beside reads and writes, and is safe to interrupt. A server also does this on a schedule.%n",
+                "%nIt applies the lifecycle rules first. It runs beside reads and writes, and is safe to interrupt. A server also does this on a schedule.%n",
         footer = {"%nExample:", "  onefold rm --recursive backups/monday/ && onefold gc"})
 final class GcCommand implements Subcommand {
     @Parameters(arity = "0..1", hidden = true)
@@ -44,7 +44,11 @@ final class GcCommand implements Subcommand {
         json.print(
                 terminal,
                 collected,
-                "freed " + Text.size(collected.freedBytes()) + " in " + Text.count(collected.removedBlocks(), "block")
+                (collected.expired() == 0
+                                ? ""
+                                : "lifecycle rules made " + Text.count(collected.expired(), "deletion") + "; ")
+                        + "freed " + Text.size(collected.freedBytes()) + " in "
+                        + Text.count(collected.removedBlocks(), "block")
                         + "; the store takes " + Text.size(collected.storedBytes()));
         return Cli.SUCCESS;
     }

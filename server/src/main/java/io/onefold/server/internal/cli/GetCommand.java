@@ -42,6 +42,9 @@ final class GetCommand implements Subcommand {
     private String target = "";
 
     @Mixin
+    private VersionOption version = new VersionOption();
+
+    @Mixin
     private DataOption data = new DataOption();
 
     @Mixin
@@ -49,6 +52,9 @@ final class GetCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
+        if (!version.of(source).isEmpty() && source.isPrefix()) {
+            throw new UsageException("--version-id needs one object, and " + source + " is a folder");
+        }
         Tally tally = new Tally(terminal::say);
         Drafts drafts = new Drafts();
         terminal.stop().onRaise(drafts::abandon);
@@ -137,7 +143,7 @@ final class GetCommand implements Subcommand {
 
     private Download open(Storage storage) throws IOException {
         try {
-            return storage.get(source.bucket(), source.key());
+            return storage.get(source.bucket(), source.key(), version.of(source));
         } catch (ObjectStoreException e) {
             throw e.reason() == Reason.NO_SUCH_KEY
                     ? Missing.object(storage, source, "onefold get " + source + "/ DIR")

@@ -1,16 +1,20 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.server.internal.storage.BucketSummary;
+import io.onefold.server.internal.storage.ObjectSummary;
 import io.onefold.server.internal.storage.Storage;
-import io.onefold.server.internal.text.Json;
+import io.onefold.server.internal.storage.VersionSummary;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,59 +28,67 @@ final class LsCommand implements Subcommand {
     @Parameters(arity = "0..1", paramLabel = "BUCKET[/PREFIX]", description = "List every key that starts with PREFIX.")
     private @Nullable Location location;
 
+    @Option(names = "--versions", description = "List every version and delete marker, with its id and locks.")
+    private boolean versions;
+
     @Mixin
     private DataOption data = new DataOption();
 
     @Mixin
     private JsonOption json = new JsonOption();
 
-    private long printed;
+    private final DateTimeFormatter time = Text.timeFormat();
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        DateTimeFormatter time = Text.timeFormat();
-        String opening = location == null ? "{\"buckets\":[" : "{\"objects\":[";
+        if (versions && location == null) {
+            throw new UsageException("--versions needs a bucket");
+        }
         try (Storage storage = data.open(terminal)) {
             if (location == null) {
-                storage.forAllBuckets(page -> print(
-                        terminal,
-                        opening,
-                        page,
-                        bucket -> row(time.format(bucket.created()), bucket.givenBytes(), bucket.name()) + "  ("
-                                + Text.count(bucket.objects(), "object") + ")"));
+                ListingOutput.<BucketSummary>print(terminal, json, "buckets", storage::forAllBuckets, this::row);
             } else {
-                storage.forAllObjects(
-                        location.bucket(),
-                        location.key(),
-                        page -> print(
-                                terminal,
-                                opening,
-                                page,
-                                object -> row(time.format(object.lastModified()), object.sizeBytes(), object.key())));
+                list(terminal, storage, location.bucket(), location.key());
             }
-        }
-        if (json.enabled) {
-            terminal.print(printed == 0 ? opening + "]}\n" : "\n]}\n");
         }
         return Cli.SUCCESS;
     }
 
-    /** A listing may be larger than memory, so even its JSON goes out a page at a time. */
-    private <T> void print(Terminal terminal, String opening, List<T> page, Function<T, String> row)
-            throws IOException {
-        StringBuilder text = new StringBuilder();
-        for (T entry : page) {
-            if (json.enabled) {
-                text.append(printed == 0 ? opening : ",").append('\n').append(Json.write(entry));
-            } else {
-                text.append(row.apply(entry)).append('\n');
-            }
-            printed++;
+    private void list(Terminal terminal, Storage storage, String bucket, String prefix) throws IOException {
+        if (versions) {
+            ListingOutput.<VersionSummary>print(
+                    terminal, json, "versions", pages -> storage.forAllVersions(bucket, prefix, pages), this::row);
+        } else {
+            ListingOutput.<ObjectSummary>print(
+                    terminal, json, "objects", pages -> storage.forAllObjects(bucket, prefix, pages), this::row);
         }
-        terminal.print(text);
     }
 
-    private static String row(String time, long sizeBytes, String name) {
-        return String.format(Locale.ROOT, "%s  %10s  %s", time, Text.size(sizeBytes), Text.printable(name));
+    private String row(BucketSummary bucket) {
+        return row(bucket.created(), Text.size(bucket.givenBytes()), bucket.name()) + "  ("
+                + Text.contents(bucket.objects(), bucket.noncurrentVersions()) + ")";
+    }
+
+    private String row(ObjectSummary object) {
+        return row(object.lastModified(), Text.size(object.sizeBytes()), object.key());
+    }
+
+    private String row(VersionSummary version) {
+        String size = version.deleteMarker() ? "deleted" : Text.size(version.sizeBytes());
+        String notes = Stream.of(
+                        version.latest() ? "latest" : "",
+                        version.retainUntil() == null
+                                ? ""
+                                : String.valueOf(version.retention()).toLowerCase(Locale.ROOT) + " until "
+                                        + time.format(version.retainUntil()),
+                        version.legalHold() ? "legal hold" : "")
+                .filter(note -> !note.isEmpty())
+                .collect(Collectors.joining(", "));
+        return row(version.lastModified(), size, version.versionId() + "  " + version.key())
+                + (notes.isEmpty() ? "" : "  (" + notes + ")");
+    }
+
+    private String row(Instant stored, String size, String name) {
+        return String.format(Locale.ROOT, "%s  %10s  %s", time.format(stored), size, Text.printable(name));
     }
 }

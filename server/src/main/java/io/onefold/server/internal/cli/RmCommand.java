@@ -1,6 +1,10 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.core.OnefoldException;
+import io.onefold.objects.ObjectStoreException;
+import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.objects.Versioning;
+import io.onefold.server.internal.storage.BucketSummary;
 import io.onefold.server.internal.storage.ObjectSummary;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
@@ -16,7 +20,8 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true,
         sortOptions = false,
         header = "Remove an object, a folder of objects or a bucket.",
-        description = "%nThis cannot be undone. Without --recursive it removes one object or an empty bucket.%n",
+        description =
+                "%nWithout --recursive it removes one object or an empty bucket. In a bucket with versioning it adds delete markers; anything else cannot be undone. A version under compliance retention or a legal hold always stays.%n",
         footer = {
             "%nExamples:",
             "  onefold rm backups/monday.sqlite",
@@ -31,6 +36,15 @@ final class RmCommand implements Subcommand {
             description = "Remove all under BUCKET/PREFIX/, or BUCKET with all that is in it.")
     private boolean recursive;
 
+    @Option(names = "--versions", description = "Remove all versions and delete markers, for good.")
+    private boolean versions;
+
+    @Mixin
+    private VersionOption version = new VersionOption();
+
+    @Option(names = "--bypass-governance", description = "Also remove versions that are under governance retention.")
+    private boolean bypassGovernance;
+
     @Option(names = "--dry-run", description = "Say how much would go, and remove nothing.")
     private boolean dryRun;
 
@@ -43,34 +57,104 @@ final class RmCommand implements Subcommand {
     private long objects;
     private long bytes;
 
-    record Report(long objects, long bytes, boolean bucketRemoved, boolean dryRun) {}
+    /** With --versions or --version-id, {@code objects} counts versions. */
+    record Report(
+            long objects,
+            long bytes,
+            long markersAdded,
+            long markersRemoved,
+            long kept,
+            boolean bucketRemoved,
+            boolean dryRun) {}
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        checkIntent();
-        boolean wholeBucket = !location.hasSlash();
+        String versionId = version.of(location);
+        checkIntent(!versionId.isEmpty());
         try (Storage storage = data.open(terminal)) {
-            if (wholeBucket) {
-                removeBucket(storage);
-            } else if (recursive) {
-                storage.forAllObjects(location.bucket(), location.key(), page -> remove(storage, page));
-                if (objects == 0) {
-                    throw Missing.prefix(location);
-                }
-            } else {
-                removeObject(storage);
-            }
+            return versions || !versionId.isEmpty()
+                    ? removeVersions(terminal, storage, versionId)
+                    : removeCurrent(terminal, storage);
         }
+    }
+
+    private int removeCurrent(Terminal terminal, Storage storage) throws IOException {
+        Versioning versioning = storage.settings(location.bucket()).versioning();
+        boolean wholeBucket = !location.hasSlash();
+        if (wholeBucket) {
+            removeBucket(storage, versioning);
+        } else if (recursive) {
+            storage.forAllObjects(location.bucket(), location.key(), page -> remove(storage, page));
+            if (objects == 0) {
+                throw Missing.prefix(location);
+            }
+        } else {
+            removeObject(storage);
+        }
+        long markers = versioning == Versioning.OFF ? 0 : objects;
         json.print(
                 terminal,
-                new Report(objects, bytes, wholeBucket && !dryRun, dryRun),
-                (dryRun ? "would remove " : "removed ")
-                        + (wholeBucket ? "the bucket " + location.bucket() + " with " : "")
-                        + Text.count(objects, "object") + ", " + Text.size(bytes));
+                new Report(objects, bytes, markers, 0, 0, wholeBucket && !dryRun, dryRun),
+                outcome(wholeBucket) + Text.count(objects, "object") + ", " + Text.size(bytes)
+                        + (markers == 0 ? "" : ", by adding " + Text.count(markers, "delete marker")));
+        if (markers > 0) {
+            terminal.say((versioning == Versioning.ENABLED
+                            ? "the bucket keeps versions, so the data stays"
+                            : "versioning is suspended, so only versions written while it was enabled stay")
+                    + "; --versions removes all for good");
+        }
         return Cli.SUCCESS;
     }
 
-    private void checkIntent() {
+    private int removeVersions(Terminal terminal, Storage storage, String versionId) throws IOException {
+        VersionRemoval removal = new VersionRemoval(terminal, storage, location.bucket(), bypassGovernance, dryRun);
+        VersionRemoval.Totals totals = !versionId.isEmpty()
+                ? removal.ofVersion(location.key(), versionId)
+                : recursive ? removal.under(location.key()) : removal.ofKey(location.key());
+        if (totals.isEmpty() && location.hasSlash()) {
+            if (!versionId.isEmpty()) {
+                throw new ObjectStoreException(Reason.NO_SUCH_VERSION, location + " has no version " + versionId);
+            }
+            throw recursive
+                    ? Missing.prefix(location)
+                    : Missing.object(storage, location, "onefold rm --recursive --versions " + location + "/");
+        }
+        boolean wholeBucket = !location.hasSlash() && totals.kept() == 0;
+        if (wholeBucket && !dryRun) {
+            storage.deleteBucket(location.bucket());
+        }
+        json.print(
+                terminal,
+                new Report(
+                        totals.versions(),
+                        totals.bytes(),
+                        0,
+                        totals.markers(),
+                        totals.kept(),
+                        wholeBucket && !dryRun,
+                        dryRun),
+                outcome(wholeBucket) + Text.count(totals.versions(), "version") + ", " + Text.size(totals.bytes())
+                        + (totals.markers() == 0 ? "" : ", and " + Text.count(totals.markers(), "delete marker"))
+                        + (totals.kept() == 0 ? "" : "; " + totals.kept() + " KEPT"));
+        return totals.kept() == 0 ? Cli.SUCCESS : Cli.FAILURE;
+    }
+
+    private String outcome(boolean wholeBucket) {
+        return (dryRun ? "would remove " : "removed ")
+                + (wholeBucket ? "the bucket " + location.bucket() + " with " : "");
+    }
+
+    private void checkIntent(boolean oneVersion) {
+        if (oneVersion && (versions || recursive)) {
+            throw new UsageException(
+                    "--version-id removes one version, so it goes with neither --versions nor --recursive");
+        }
+        if (bypassGovernance && !oneVersion && !versions) {
+            throw new UsageException("--bypass-governance needs --version-id or --versions");
+        }
+        if (versions && !recursive && !location.hasSlash()) {
+            throw new UsageException("add --recursive to remove the bucket " + location + " with all its versions");
+        }
         // This is what "rm -r backups/$NAME" becomes when NAME is not set.
         if (location.hasSlash() && location.key().isEmpty()) {
             throw new UsageException(
@@ -79,13 +163,19 @@ final class RmCommand implements Subcommand {
         if (recursive && !location.isPrefix()) {
             throw new UsageException("--recursive needs a prefix that ends in a slash, such as " + location + "/");
         }
-        if (!recursive && location.key().endsWith("/")) {
+        if (!recursive && !oneVersion && location.key().endsWith("/")) {
             throw new UsageException(location + " is a folder of objects; add --recursive to remove them all");
         }
     }
 
-    private void removeBucket(Storage storage) throws IOException {
-        long held = storage.bucket(location.bucket()).objects();
+    private void removeBucket(Storage storage, Versioning versioning) throws IOException {
+        BucketSummary bucket = storage.bucket(location.bucket());
+        long held = bucket.objects();
+        if (versioning != Versioning.OFF && held + bucket.noncurrentVersions() > 0) {
+            throw new OnefoldException("the bucket " + location + " keeps versions, and holds "
+                    + Text.contents(held, bucket.noncurrentVersions())
+                    + "; give --recursive --versions to remove it with all that it holds");
+        }
         if (recursive) {
             storage.forAllObjects(location.bucket(), "", page -> remove(storage, page));
         } else if (held > 0) {

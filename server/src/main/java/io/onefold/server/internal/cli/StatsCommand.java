@@ -38,6 +38,7 @@ final class StatsCommand implements Subcommand {
             String bucket,
             String prefix,
             long objects,
+            long noncurrentVersions,
             long givenBytes,
             long uniqueBytes,
             long storedBytes,
@@ -57,7 +58,10 @@ final class StatsCommand implements Subcommand {
                         String.join(
                                 "\n",
                                 Text.printable(location.toString()),
-                                SizeTable.row("given", part.givenBytes(), "in " + Text.count(part.objects(), "object")),
+                                SizeTable.row(
+                                        "given",
+                                        part.givenBytes(),
+                                        "in " + Text.contents(part.objects(), part.noncurrentVersions())),
                                 "",
                                 "the whole store, whose buckets share their data",
                                 describe(store)));
@@ -68,21 +72,27 @@ final class StatsCommand implements Subcommand {
 
     private static Part measure(Storage storage, Location location, Usage store) throws IOException {
         LongAdder objects = new LongAdder();
+        LongAdder noncurrent = new LongAdder();
         LongAdder givenBytes = new LongAdder();
         if (location.key().isEmpty()) {
             BucketSummary bucket = storage.bucket(location.bucket());
             objects.add(bucket.objects());
+            noncurrent.add(bucket.noncurrentVersions());
             givenBytes.add(bucket.givenBytes());
         } else {
-            storage.forAllObjects(location.bucket(), location.key(), page -> {
-                objects.add(page.size());
-                page.forEach(object -> givenBytes.add(object.sizeBytes()));
-            });
+            storage.forAllVersions(
+                    location.bucket(),
+                    location.key(),
+                    page -> page.forEach(version -> {
+                        (version.latest() && !version.deleteMarker() ? objects : noncurrent).increment();
+                        givenBytes.add(version.sizeBytes());
+                    }));
         }
         return new Part(
                 location.bucket(),
                 location.key(),
                 objects.sum(),
+                noncurrent.sum(),
                 givenBytes.sum(),
                 store.uniqueBytes(),
                 store.storedBytes(),
@@ -90,7 +100,8 @@ final class StatsCommand implements Subcommand {
     }
 
     private static String describe(Usage store) {
-        String given = "in " + Text.count(store.objects(), "object") + " and " + Text.count(store.buckets(), "bucket");
+        String given = "in " + Text.contents(store.objects(), store.noncurrentVersions()) + " and "
+                + Text.count(store.buckets(), "bucket");
         return SizeTable.of(store.givenBytes(), given, store.saved(), "on disk") + "\n"
                 + SizeTable.row(
                         "free",

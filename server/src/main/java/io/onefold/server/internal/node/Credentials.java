@@ -2,18 +2,17 @@ package io.onefold.server.internal.node;
 
 import io.onefold.core.OnefoldException;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The keys of the first S3 user. */
+/** An S3 user's pair of keys. The first user's are in a file in the store's folders. */
 public record Credentials(String accessKey, String secretKey) {
     public static final String FILE = "credentials";
 
@@ -35,10 +34,7 @@ public record Credentials(String accessKey, String secretKey) {
     public static Credentials loadOrGenerate(DataFolders folders) throws IOException {
         if (folders.read(FILE).isEmpty()) {
             String accessKey = Secrets.randomHex(10).toUpperCase(Locale.ROOT);
-            folders.write(
-                    FILE,
-                    "[default]\n" + ACCESS_KEY + " = " + accessKey + "\n" + SECRET_KEY + " = " + Secrets.randomHex(20)
-                            + "\n");
+            folders.write(FILE, new Credentials(accessKey, Secrets.randomHex(20)).toFileContent());
         }
         Optional<Credentials> keys = loadAndSpread(folders);
         if (keys.isEmpty()) {
@@ -55,7 +51,7 @@ public record Credentials(String accessKey, String secretKey) {
     public static Optional<Credentials> loadAndSpread(DataFolders folders) throws IOException {
         List<Path> unusable = new ArrayList<>();
         for (DataFolders.Copy copy : folders.read(FILE)) {
-            Optional<Credentials> keys = parse(copy.content());
+            Optional<Credentials> keys = parseIfUsable(copy.content());
             if (keys.isPresent()) {
                 unusable.forEach(file -> LOG.warn("{} holds no usable keys, and is replaced by {}", file, copy.file()));
                 folders.spread(copy);
@@ -66,16 +62,40 @@ public record Credentials(String accessKey, String secretKey) {
         return Optional.empty();
     }
 
-    private static Optional<Credentials> parse(String content) throws IOException {
+    private static Optional<Credentials> parseIfUsable(String content) {
         try {
-            Properties fields = new Properties();
-            fields.load(new StringReader(content.replace("\uFEFF", "")));
-            return Optional.of(new Credentials(
-                    fields.getProperty(ACCESS_KEY, "").strip(),
-                    fields.getProperty(SECRET_KEY, "").strip()));
+            return Optional.of(parse(content));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
+    }
+
+    /**
+     * Reads one profile of AWS's shared credentials, or the two variables of an environment file.
+     *
+     * @throws IllegalArgumentException with a message that quotes nothing of the text
+     */
+    public static Credentials parse(String content) {
+        String text = content.replace("\uFEFF", "");
+        return new Credentials(field(text, ACCESS_KEY), field(text, SECRET_KEY));
+    }
+
+    private static String field(String text, String name) {
+        List<String> values = Pattern.compile("(?im)^\\h*+(?:export\\h++)?" + name + "\\h*+[=:](.*)")
+                .matcher(text)
+                .results()
+                .map(line -> line.group(1).strip().replaceFirst("^(['\"])(.*)\\1$", "$2"))
+                .toList();
+        if (values.size() != 1) {
+            throw new IllegalArgumentException(
+                    "it must have one line '" + name + " = ...' in UTF-8, and has " + values.size());
+        }
+        return values.getFirst();
+    }
+
+    /** In the format of AWS's shared credentials. */
+    public String toFileContent() {
+        return "[default]\n" + ACCESS_KEY + " = " + accessKey + "\n" + SECRET_KEY + " = " + secretKey + "\n";
     }
 
     @Override

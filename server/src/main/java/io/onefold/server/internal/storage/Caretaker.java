@@ -73,10 +73,11 @@ public final class Caretaker {
                         < Math.min(lowBytes, disk.getTotalSpace() / LOW_ROOM_DIVISOR_OF_A_SMALL_DISK));
     }
 
-    /** {@code share} is as for {@link Maintenance#throttled}. */
+    /** Applies the lifecycle rules, and then collects. {@code share} is as for {@link Maintenance#throttled}. */
     public Collected collect(double share) throws IOException {
         Collected collected = interruptions.allow(() -> {
             List<String> warnings = new ArrayList<>();
+            long expired = expire(warnings);
             try {
                 objects.get().merge();
             } catch (StoreFullException e) {
@@ -86,6 +87,7 @@ public final class Caretaker {
             warnings.addAll(report.warnings());
             // A collection that finds no garbage still writes the open segment out as a pack.
             return new Collected(
+                    expired,
                     Math.max(0, report.freedBytes()),
                     report.removedBlocks(),
                     report.liveBlocks(),
@@ -94,6 +96,17 @@ public final class Caretaker {
         });
         logbook.note(Logbook.Event.COLLECTED);
         return collected;
+    }
+
+    /** A full disk or one damaged bucket may stop the rules, and that is no reason to free nothing. */
+    private long expire(List<String> warnings) throws IOException {
+        ObjectStore store = objects.get();
+        try {
+            return store.expire();
+        } catch (OnefoldException e) {
+            warnings.add("not all lifecycle rules could be applied: " + Failures.describe(e));
+            return 0;
+        }
     }
 
     private CollectionReport sweep(double share) throws IOException {
@@ -194,13 +207,28 @@ public final class Caretaker {
     }
 
     private long verifyObject(String bucket, String key, Casualties casualties) throws IOException {
-        objects.get().head(bucket, key);
+        try {
+            objects.get().head(bucket, key);
+        } catch (ObjectStoreException e) {
+            // There may be versions behind a delete marker.
+            if (e.deleteMarker().isEmpty()) {
+                throw e;
+            }
+        }
         objects.get().verify(bucket, key, damage -> {
-            if (damage instanceof Damage.OfObject object && object.key().equals(key)) {
+            if (concerns(damage, key)) {
                 casualties.accept(damage);
             }
         });
         return 1;
+    }
+
+    /** The check also covers the longer keys that start with this one. */
+    private static boolean concerns(Damage damage, String key) {
+        return (damage instanceof Damage.OfObject object && object.key().equals(key))
+                || (damage instanceof Damage.OfNames hidden
+                        && hidden.kind() == Damage.Kind.VERSIONS
+                        && key.startsWith(hidden.from()));
     }
 
     /** Ends the work under way, which loses nothing, and refuses more. */

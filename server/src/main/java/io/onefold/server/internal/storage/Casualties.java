@@ -19,13 +19,14 @@ final class Casualties implements Consumer<Damage> {
     public void accept(Damage damage) {
         add(
                 damage instanceof Damage.OfObject object
-                        ? new Checked.Affected(damage.describe(), object.bucket(), object.key(), damage.cause())
-                        : new Checked.Affected(damage.describe(), null, null, damage.cause()));
+                        ? new Checked.Affected(
+                                damage.describe(), object.bucket(), object.key(), object.versionId(), damage.cause())
+                        : new Checked.Affected(damage.describe(), null, null, null, damage.cause()));
     }
 
     /** The root of all metadata is damaged, so not even names are known. */
     void addEverything(CorruptDataException cause) {
-        add(new Checked.Affected("all buckets and objects", null, null, Failures.describe(cause)));
+        add(new Checked.Affected("all buckets and objects", null, null, null, Failures.describe(cause)));
     }
 
     private void add(Checked.Affected affected) {

@@ -25,8 +25,12 @@ public record Checked(
     /**
      * What cannot be read: an object, a part of an upload, or a range of names.
      *
-     * @param bucket null, like the key, unless it is one object
+     * @param bucket null, like the key and the version, unless it is one object
      */
     public record Affected(
-            String name, @Nullable String bucket, @Nullable String key, String cause) {}
+            String name,
+            @Nullable String bucket,
+            @Nullable String key,
+            @Nullable String versionId,
+            String cause) {}
 }

@@ -5,8 +5,9 @@ import java.util.List;
 /**
  * What a collection did. Each component is a key of {@code gc --json}.
  *
+ * @param expired how many objects, versions, delete markers and uploads lifecycle rules deleted
  * @param freedBytes the size of the packs that it deleted, less that of those that it wrote
  * @param storedBytes the size of the store's files afterwards
  */
 public record Collected(
-        long freedBytes, long removedBlocks, long liveBlocks, long storedBytes, List<String> warnings) {}
+        long expired, long freedBytes, long removedBlocks, long liveBlocks, long storedBytes, List<String> warnings) {}

@@ -3,6 +3,8 @@ package io.onefold.server.internal.storage;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.StoreStats;
+import io.onefold.objects.Deleted;
+import io.onefold.objects.Deletion;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectMetadata;
 import io.onefold.objects.ObjectStore;
@@ -10,16 +12,19 @@ import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.OpenObject;
 import io.onefold.objects.Page;
+import io.onefold.objects.Version;
 import io.onefold.objects.WriteOptions;
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.text.Failures;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 
 /** A store that this process holds. */
 public final class EmbeddedStorage implements Storage {
@@ -64,12 +69,25 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public Listing<BucketSummary> buckets(String after) throws IOException {
-        return listing(objects.get().listBuckets(ListQuery.all().withStartAfter(after)), BucketSummary::of);
+        return Listing.of(objects.get().listBuckets(ListQuery.all().withStartAfter(after)), BucketSummary::of);
     }
 
     @Override
     public void deleteBucket(String bucket) throws IOException {
         objects.get().deleteBucket(bucket);
+    }
+
+    @Override
+    public SettingsSummary settings(String bucket) throws IOException {
+        return SettingsSummary.of(objects.get().settings(bucket));
+    }
+
+    @Override
+    public SettingsSummary setQuota(String bucket, OptionalLong quotaBytes) throws IOException {
+        return SettingsSummary.of(objects.get()
+                .configure(
+                        bucket,
+                        now -> quotaBytes.isPresent() ? now.withQuota(quotaBytes.getAsLong()) : now.withoutQuota()));
     }
 
     @Override
@@ -81,9 +99,15 @@ public final class EmbeddedStorage implements Storage {
     }
 
     @Override
-    public Download get(String bucket, String key) throws IOException {
-        OpenObject object = objects.get().get(bucket, key);
+    public Download get(String bucket, String key, String versionId) throws IOException {
+        OpenObject object = objects.get().get(bucket, key, versionId);
         try {
+            if (object.info().needsCustomerKey()) {
+                throw new ObjectStoreException(
+                        Reason.INVALID_REQUEST,
+                        "the object is encrypted with its uploader's own key (SSE-C), which the store does not have;"
+                                + " get it with an S3 client and that key");
+            }
             return new Download(ObjectSummary.of(object.info()), new FilterInputStream(object.read()) {
                 @Override
                 public long transferTo(OutputStream sink) throws IOException {
@@ -105,7 +129,7 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException {
-        return listing(
+        return Listing.of(
                 objects.get().list(bucket, ListQuery.all().withPrefix(prefix).withStartAfter(after)),
                 ObjectSummary::of);
     }
@@ -115,20 +139,58 @@ public final class EmbeddedStorage implements Storage {
         return objects.get().deleteAll(bucket, keys);
     }
 
+    /** The place between two pages is VERSION/KEY. */
+    @Override
+    public Listing<VersionSummary> versions(String bucket, String prefix, String after) throws IOException {
+        int slash = after.indexOf('/');
+        ListQuery query = ListQuery.all().withPrefix(prefix).withStartAfter(after.substring(slash + 1));
+        Page<Version> page = objects.get().listVersions(bucket, query, after.substring(0, Math.max(slash, 0)));
+        List<VersionSummary> entries =
+                page.entries().stream().map(VersionSummary::of).toList();
+        return new Listing<>(entries, page.truncated() ? entries.getLast().versionId() + "/" + page.last() : null);
+    }
+
+    @Override
+    public Spared deleteVersions(String bucket, List<VersionName> versions, boolean bypassGovernance)
+            throws IOException {
+        List<Deletion> deletions = versions.stream()
+                .map(version -> Deletion.of(version.key(), version.versionId()))
+                .map(deletion -> bypassGovernance ? deletion.bypassingGovernance() : deletion)
+                .toList();
+        List<Deleted> results = objects.get().deleteEach(bucket, deletions);
+        List<Spared.Version> spared = new ArrayList<>();
+        for (int i = 0; i < results.size(); i++) {
+            VersionName version = versions.get(i);
+            results.get(i)
+                    .refusal()
+                    .ifPresent(refusal -> spared.add(
+                            new Spared.Version(version.key(), version.versionId(), Failures.describe(refusal))));
+        }
+        return new Spared(spared);
+    }
+
+    @Override
+    public Accounts accounts() {
+        return new EmbeddedAccounts(objects);
+    }
+
     @Override
     public Usage usage() throws IOException {
         LongAdder bucketCount = new LongAdder();
         LongAdder objectCount = new LongAdder();
+        LongAdder noncurrentCount = new LongAdder();
         LongAdder givenBytes = new LongAdder();
         forAllBuckets(page -> page.forEach(bucket -> {
             bucketCount.increment();
             objectCount.add(bucket.objects());
+            noncurrentCount.add(bucket.noncurrentVersions());
             givenBytes.add(bucket.givenBytes());
         }));
         StoreStats stats = engine.stats();
         return new Usage(
                 bucketCount.sum(),
                 objectCount.sum(),
+                noncurrentCount.sum(),
                 givenBytes.sum(),
                 stats.uniqueBytes(),
                 stats.storedBytes(),
@@ -168,9 +230,5 @@ public final class EmbeddedStorage implements Storage {
         try (engine) {
             objects.close();
         }
-    }
-
-    private static <T, S> Listing<S> listing(Page<T> page, Function<T, S> summary) {
-        return new Listing<>(page.entries().stream().map(summary).toList(), page.truncated() ? page.last() : null);
     }
 }

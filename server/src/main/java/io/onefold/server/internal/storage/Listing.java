@@ -1,11 +1,13 @@
 package io.onefold.server.internal.storage;
 
+import io.onefold.objects.Page;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of buckets or objects.
+ * One page of buckets, objects, versions or users.
  *
  * @param next what the next page starts after, or null on the last page
  */
@@ -18,6 +20,10 @@ public record Listing<T>(List<T> entries, @Nullable String next) {
 
     interface Source<T> {
         Listing<T> pageAfter(String after) throws IOException;
+    }
+
+    static <T, S> Listing<S> of(Page<T> page, Function<T, S> summary) {
+        return new Listing<>(page.entries().stream().map(summary).toList(), page.truncated() ? page.last() : null);
     }
 
     static <T> void forAll(Source<T> source, Handler<T> handler) throws IOException {

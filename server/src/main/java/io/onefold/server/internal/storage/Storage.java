@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * The objects of a store, held by this process or by a server. It is safe for many threads.
@@ -24,16 +25,34 @@ public interface Storage extends AutoCloseable {
     /** Removes a bucket that is empty. */
     void deleteBucket(String bucket) throws IOException;
 
+    SettingsSummary settings(String bucket) throws IOException;
+
+    /** Sets the bucket's quota, or lifts it. */
+    SettingsSummary setQuota(String bucket, OptionalLong quotaBytes) throws IOException;
+
     /** Stores the rest of {@code body}, which stays open. If the body throws, nothing is stored and that passes through. */
     ObjectSummary put(String bucket, String key, InputStream body, Map<String, String> metadata) throws IOException;
 
-    Download get(String bucket, String key) throws IOException;
+    /** Opens a version, or the current one if {@code versionId} is empty. */
+    Download get(String bucket, String key, String versionId) throws IOException;
+
+    default Download get(String bucket, String key) throws IOException {
+        return get(bucket, key, "");
+    }
 
     /** The page of objects whose keys start with {@code prefix} and follow {@code after}. */
     Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException;
 
-    /** Removes up to a page of objects, all or none, and returns how many of them were there. */
+    /** Removes up to a page of objects, and returns how many of them were there. Where versions are kept, it adds delete markers. */
     int delete(String bucket, List<String> keys) throws IOException;
+
+    /** A page of versions and delete markers, by key and newest first. {@code after} is empty, or a page's {@code next}. */
+    Listing<VersionSummary> versions(String bucket, String prefix, String after) throws IOException;
+
+    /** Removes up to a page of versions for good, except those that are locked. */
+    Spared deleteVersions(String bucket, List<VersionName> versions, boolean bypassGovernance) throws IOException;
+
+    Accounts accounts();
 
     Usage usage() throws IOException;
 
@@ -63,5 +82,11 @@ public interface Storage extends AutoCloseable {
     default void forAllObjects(String bucket, String prefix, Listing.Handler<ObjectSummary> handler)
             throws IOException {
         Listing.forAll(after -> objects(bucket, prefix, after), handler);
+    }
+
+    /** Hands over every version and delete marker under {@code prefix} in order, a page at a time. */
+    default void forAllVersions(String bucket, String prefix, Listing.Handler<VersionSummary> handler)
+            throws IOException {
+        Listing.forAll(after -> versions(bucket, prefix, after), handler);
     }
 }

@@ -3,13 +3,15 @@ package io.onefold.server.internal.storage;
 /**
  * How much a store holds. Each component is a key of {@code stats --json} and of the admin API.
  *
- * @param givenBytes the sum of the objects' sizes
+ * @param noncurrentVersions these include delete markers
+ * @param givenBytes the sum of the sizes of the objects and their other versions
  * @param uniqueBytes what is left after deduplication, before deltas and compression
  * @param storedBytes the size of the store's files
  */
 public record Usage(
         long buckets,
         long objects,
+        long noncurrentVersions,
         long givenBytes,
         long uniqueBytes,
         long storedBytes,

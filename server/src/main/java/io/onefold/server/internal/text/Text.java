@@ -54,6 +54,12 @@ public final class Text {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
+    /** Such as {@code 3 objects} or {@code 3 objects, 1 noncurrent version}. */
+    public static String contents(long objects, long noncurrentVersions) {
+        return count(objects, "object")
+                + (noncurrentVersions == 0 ? "" : ", " + count(noncurrentVersions, "noncurrent version"));
+    }
+
     /** Dates and times in this machine's zone. */
     public static DateTimeFormatter timeFormat() {
         return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());

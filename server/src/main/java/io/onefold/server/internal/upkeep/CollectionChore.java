@@ -46,6 +46,9 @@ final class CollectionChore implements Chore {
         long commitsBefore = commits.getAsLong();
         Collected collected = caretaker.collect(Caretaker.BACKGROUND_SHARE);
         commitsCollected = commitsBefore;
+        if (collected.expired() > 0) {
+            LOG.info("Lifecycle rules made {}", Text.count(collected.expired(), "deletion"));
+        }
         LOG.atLevel(collected.removedBlocks() > 0 ? Level.INFO : Level.DEBUG)
                 .log(
                         "A collection removed {} and freed {}",

@@ -14,6 +14,7 @@ import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.ObjectSummary;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.StorageUnavailableException;
+import io.onefold.server.internal.storage.UserSummary;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AdminServerTest {
@@ -134,6 +136,32 @@ class AdminServerTest {
                     .as(body)
                     .isEqualTo(400);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            DELETE_VERSIONS | bucket=bucket          | [{"key": "key"}]
+            DELETE_VERSIONS | bucket=bucket          | [{"key": "key", "versionId": ""}]
+            SET_QUOTA       | bucket=bucket          | ''
+            SET_QUOTA       | bucket=bucket&bytes=-1 | ''
+            ADD_USER        | name=ann               | {"accessKey": "KEY", "secretKey": hidden-secret}
+            ADD_USER        | name=ann               | {"secretKey": "hidden-secret"}
+            ADD_USER        | name=ann               | {"accessKey": "KEY", "secretKey": "hidden"}
+            ADD_USER        | name=                  | ''
+            ROTATE_KEYS     | name=onefold           | {"accessKey": "KEY", "secretKey": "hidden-secret"}
+            """)
+    void anIncompleteRequestChangesNothing(Route route, String query, String body) throws Exception {
+        storage.put("bucket", "key", new ByteArrayInputStream(new byte[1]), Map.of());
+
+        HttpResponse<String> reply = send(route, query, server.access().authorization(), body);
+
+        assertThat(reply.statusCode()).isEqualTo(400);
+        assertThat(reply.body()).doesNotContain("hidden");
+        assertThat(storage.bucket("bucket").objects()).isEqualTo(1);
+        assertThat(storage.settings("bucket").quotaBytes()).isNull();
+        assertThat(storage.accounts().users("").entries())
+                .map(UserSummary::accessKeys)
+                .containsExactly(List.of());
     }
 
     @ParameterizedTest

@@ -21,7 +21,22 @@ class CliTest {
     private final Run.Shell shell = new Run.Shell();
 
     @ParameterizedTest
-    @ValueSource(strings = {"serve", "put", "get", "ls", "rm", "stats", "gc", "verify", "repair", "rekey", "estimate"})
+    @ValueSource(
+            strings = {
+                "serve",
+                "put",
+                "get",
+                "ls",
+                "rm",
+                "stats",
+                "user",
+                "quota",
+                "gc",
+                "verify",
+                "repair",
+                "rekey",
+                "estimate"
+            })
     void everyCommandHasHelpWithAnExample(String command) {
         assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");
         assertThat(shell.run(command, "--help").succeeds().out())
@@ -53,6 +68,25 @@ class CliTest {
             serve --tls-cert pom.xml    | give both --tls-cert and --tls-key
             serve --tls-cert=pom.xml --tls-key=none | there is no file 'none'
             serve --domain *.example.com | with no scheme, port or wildcard
+            user                        | ACTION
+            user create ann             | the actions are
+            user add                    | onefold user add NAME
+            user rm-key ann             | NAME ACCESS_KEY
+            user rotate ann --credentials-file=- | takes no --credentials-file
+            user add ann --credentials-file=-    | one line 'aws_access_key_id
+            quota bucket/key 1GB        | a whole bucket
+            quota bucket 0              | write none
+            quota bucket 1,5GB          | is not a size
+            quota bucket 1 000          | is not a size
+            quota bucket 1.5            | needs a unit
+            quota bucket 1000PB         | too large
+            ls --versions               | needs a bucket
+            get bucket/a/ x --version-id=null   | needs one object
+            rm bucket/key --version-id=         | is empty
+            rm bucket --version-id=null         | needs one object
+            rm -r bucket/a/ --version-id=null   | neither
+            rm bucket --versions                | add --recursive
+            rm bucket/key --bypass-governance   | needs --version-id
             serve --listen 9000         | is not HOST:PORT
             serve --listen [::1]:70000  | is not HOST:PORT
             """)
@@ -65,7 +99,7 @@ class CliTest {
     }
 
     @Test
-    void onlyPutAndServeCreateAStore() {
+    void mostCommandsAndAllBadNamesCreateNoStore() {
         Path store = temp.resolve("store");
 
         shell.run("ls", "--data", store).exits(1, "there is no store", "name one with --data");
@@ -75,11 +109,28 @@ class CliTest {
         }
         shell.run("put", "-", "Bad_Name/key", "--data", store).exits(1, "a bucket's name has");
         shell.run("put", "-", "bucket/" + "k".repeat(1025), "--data", store).exits(1, "1,024");
+        shell.run("user", "add", "Ann", "--data", store).exits(2, "lower-case");
+        shell.run("user", "add-key", "ann", "--data", store).exits(1, "there is no store");
+        shell.run("quota", "bucket", "1GB", "--data", store).exits(1, "there is no store");
         shell.run("rm", "bucket/key", "--data", store).exits(1, "there is no store");
         shell.run("get", "bucket/key", "-", "--data", store).exits(1, "there is no store");
         shell.run("put", temp.resolve("missing"), "bucket/key", "--data", store).exits(1, "missing: no such file");
 
         assertThat(temp).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "4TB, 4000000000000",
+        "512 MiB, 536870912",
+        "1.5g, 1610612736",
+        "2Ki, 2048",
+        "' 1 kb ', 1000",
+        "12, 12",
+        "12 bytes, 12"
+    })
+    void sizesReadAsPeopleTypeThem(String text, long bytes) {
+        assertThat(Sizes.parse(text)).isEqualTo(bytes);
     }
 
     @Test

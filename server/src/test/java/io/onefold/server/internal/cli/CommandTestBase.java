@@ -2,10 +2,12 @@ package io.onefold.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.onefold.objects.ObjectStore;
 import io.onefold.server.Fixtures;
 import io.onefold.server.Node;
 import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -71,6 +73,20 @@ abstract class CommandTestBase {
     void plantWithMode(String key, String content, String mode) throws IOException {
         try (Storage storage = open()) {
             storage.put("bucket", key, new ByteArrayInputStream(content.getBytes(UTF_8)), Map.of("mode", mode));
+        }
+    }
+
+    interface Work<T> {
+        T with(ObjectStore objects) throws IOException;
+    }
+
+    /** Does through the Java API what no command does. */
+    <T> T inJava(Work<T> work) throws IOException {
+        if (node != null) {
+            return work.with(node.objects());
+        }
+        try (EmbeddedStorage storage = Fixtures.openStorage(store)) {
+            return work.with(storage.objectStore());
         }
     }
 
