@@ -6,12 +6,24 @@ linters=$cache/linters
 programs=$cache/programs
 jdk21=$cache/jdk21
 python=$cache/python
+hadoop=$cache/hadoop
+# PostgreSQL's user runs it, and cannot read root's home.
+barman=/var/cache/onefold/ci/barman
 
 install_tools() {
     install_once from_conda "$linters" shellcheck=0.11 go-nocgo=1.26
-    install_once from_conda "$programs" awscli=2.36.47 rclone=1.73.3 restic=0.18.1 minio-server=2025.01.20.14.49.07
+    install_once from_conda "$programs" awscli=2.36.47 rclone=1.73.3 restic=0.18.1 s5cmd=2.3.0 s3cmd=2.4.0 \
+        minio-client=2025.08.13.08.35.41 minio-server=2025.01.20.14.49.07
     install_once from_conda "$jdk21" openjdk=21
-    install_once from_pypi "$python" boto3==1.45.8 awscrt==0.38.3 pytest==8.4.2 ruff==0.17.8 mypy==2.5.0
+    install_once from_pypi "$python" boto3==1.45.8 awscrt==0.38.3 pytest==8.4.2 pytest-xdist==3.9.0 \
+        ruff==0.17.8 mypy==2.5.0
+}
+
+# What the clients check alone uses. This needs root, and Debian 12.
+install_clients() {
+    from_debian postgresql-15 pgbackrest python3-psycopg2 python3-venv
+    install_once from_pypi_for_all_users "$barman" 'barman[cloud]==3.19.1' boto3==1.45.8
+    install_once from_maven "$hadoop" it-tests/clients/hadoop/pom.xml "$(git hash-object it-tests/clients/hadoop/pom.xml)"
 }
 
 # install_once INSTALLER FOLDER PACKAGE... starts afresh if the packages have changed or the last try was cut short.
@@ -33,6 +45,25 @@ from_conda() {
 from_pypi() {
     python3 -m venv "$1"
     "$1/bin/pip" install --quiet "${@:2}"
+}
+
+from_pypi_for_all_users() (
+    umask 022
+    /usr/bin/python3 -m venv --system-site-packages "$1"
+    "$1/bin/pip" install --quiet "${@:2}"
+)
+
+from_maven() {
+    mvn -B -ntp -q -f "$2" org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies -DoutputDirectory="$1"
+}
+
+# Debian's release fixes the versions.
+from_debian() {
+    if ! dpkg --status "$@" &>/dev/null; then
+        echo "Installing $*"
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends --no-upgrade "$@" >/dev/null
+    fi
 }
 
 # Error Prone and the formatter run inside Maven's own JVM or its compiler, so Maven itself must run on a new JDK.

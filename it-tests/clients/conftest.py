@@ -1,4 +1,4 @@
-"""The data that the clients back up. `.ci/run clients` installs them and runs these tests."""
+"""The store and the data that the clients use. `.ci/run clients` installs them and runs these tests."""
 
 import os
 import random
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from onefold_server import REPOSITORY, run
+from secure_store import SecureStore
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
@@ -30,6 +31,11 @@ AWKWARD_NAMES = [
     "-rf",
     "long/" + "n" * 200,
 ]
+
+
+@pytest.fixture
+def store(tmp_path: Path) -> SecureStore:
+    return SecureStore.create(tmp_path)
 
 
 @pytest.fixture(scope="session")

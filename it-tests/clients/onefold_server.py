@@ -1,4 +1,4 @@
-"""Runs bin/onefold as a user would, and outside programs with nothing but its address and keys."""
+"""Runs bin/onefold as a user would."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import boto3
 from botocore.config import Config
@@ -25,35 +26,24 @@ class Server:
     url: str
     pid: int
     home: Path
+    certificate: Path | None = None
+    access_key: str = ACCESS_KEY
+    secret_key: str = SECRET_KEY
+
+    @property
+    def address(self) -> str:
+        return urlsplit(self.url).netloc
 
     def boto3(self) -> Any:
         """A client with the default settings, except that it hides no failure behind a retry."""
-        session = boto3.Session(ACCESS_KEY, SECRET_KEY, region_name="us-east-1")
-        return session.client("s3", endpoint_url=self.url, config=Config(retries={"total_max_attempts": 1}))
+        session = boto3.Session(self.access_key, self.secret_key, region_name="us-east-1")
+        config = Config(retries={"total_max_attempts": 1})
+        trusted = self.certificate and str(self.certificate)
+        return session.client("s3", endpoint_url=self.url, verify=trusted, config=config)
 
-    def run(self, *command: str | Path, cwd: Path | None = None) -> str:
-        """Runs aws, rclone or restic, apart from this machine's own settings, and returns all that it printed."""
-        env = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(self.home),
-            "LC_ALL": "C.UTF-8",
-            "AWS_ACCESS_KEY_ID": ACCESS_KEY,
-            "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
-            "AWS_DEFAULT_REGION": "us-east-1",
-            "AWS_ENDPOINT_URL": self.url,
-            "AWS_EC2_METADATA_DISABLED": "true",
-            "AWS_MAX_ATTEMPTS": "1",
-            "RCLONE_CONFIG_ONEFOLD_TYPE": "s3",
-            "RCLONE_CONFIG_ONEFOLD_PROVIDER": "Other",
-            "RCLONE_CONFIG_ONEFOLD_ENDPOINT": self.url,
-            "RCLONE_CONFIG_ONEFOLD_ACCESS_KEY_ID": ACCESS_KEY,
-            "RCLONE_CONFIG_ONEFOLD_SECRET_ACCESS_KEY": SECRET_KEY,
-            "RCLONE_RETRIES": "1",
-            "RCLONE_LOW_LEVEL_RETRIES": "1",
-            "RESTIC_REPOSITORY": f"s3:{self.url}/restic",
-            "RESTIC_PASSWORD": "clients",
-        }
-        return run(*command, env=env, cwd=cwd)
+    def etags(self, bucket: str) -> dict[str, str]:
+        pages = self.boto3().get_paginator("list_objects_v2").paginate(Bucket=bucket)
+        return {entry["Key"]: entry["ETag"] for page in pages for entry in page.get("Contents", [])}
 
 
 def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path | None = None) -> str:

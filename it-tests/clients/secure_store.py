@@ -2,8 +2,9 @@
 
 import json
 import secrets
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +28,17 @@ class SecureStore:
     def certificate(self) -> Path:
         return self.folder / "tls.crt"
 
-    def serving(self) -> AbstractContextManager[Server]:
+    @contextmanager
+    def serving(self) -> Iterator[Server]:
         options = ["--key-file", str(self.folder / "store.key")]
         options += ["--tls-cert", str(self.certificate), "--tls-key", str(self.folder / "tls.key")]
-        return serving(self.folder / "store", options=options)
+        with serving(self.folder / "store", options=options) as server:
+            yield replace(server, certificate=self.certificate)
 
     def onefold(self, *arguments: str) -> Any:
         """Runs a command on the store, served or not, and returns its report."""
         store: list[str | Path] = ["--data", self.folder / "store", "--key-file", self.folder / "store.key"]
         return json.loads(outputs_of(LAUNCHER, *arguments, "--json", *store)[0])
+
+    def assert_gc_frees(self, least_bytes: int) -> None:
+        assert self.onefold("gc")["freedBytes"] >= least_bytes
