@@ -200,6 +200,25 @@ class FailingDiskTest {
     }
 
     @Test
+    void aNoticeThatOnlyOneFolderOfThreeTookDeletesNothing() throws IOException {
+        Machine machine = new Machine(3);
+        try (Onefold store = open(machine, 1, 2)) {
+            put(store, "name", random(1, 30 * KIB));
+            store.delete("name");
+        }
+        List<Map.Entry<String, Integer>> packs = machine.device(0).files("packs");
+        try (Onefold store = open(machine, 1, 2)) {
+            machine.beforeEachChange(step -> {
+                if (step.name().startsWith("removed/") && !step.device().equals(machine.device(0))) {
+                    step.device().unplug(new Random(0));
+                }
+            });
+            assertThatThrownBy(() -> store.maintenance().collect()).hasMessageContaining("only 1 of its 3");
+        }
+        assertThat(machine.device(0).files("packs")).containsAll(packs);
+    }
+
+    @Test
     void aCopyOfAFolderFromBeforeADegradedCollectionCountsAsLost() throws IOException {
         Machine machine = new Machine(3);
         try (Onefold store = open(machine, 2, 1)) {

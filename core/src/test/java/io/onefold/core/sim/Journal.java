@@ -3,12 +3,23 @@ package io.onefold.core.sim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** What happened in a run, to be shown when it fails, and how often each kind of thing did. */
 final class Journal {
     private final List<String> lines = new ArrayList<>();
     private final Map<String, Integer> counts = new TreeMap<>();
+    private long digest;
+
+    void witness(Step step) {
+        digest = 1_000_003 * digest + Objects.hash(step.kind().name(), step.device(), step.name());
+    }
+
+    /** It stands for every read and change of every disk, in order. */
+    long digest() {
+        return digest;
+    }
 
     void note(String line) {
         lines.add(Thread.currentThread().getName() + ": " + line);

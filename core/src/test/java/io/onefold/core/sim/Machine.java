@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
@@ -25,10 +26,17 @@ import java.util.random.RandomGenerator;
  */
 public final class Machine {
     private final List<MemoryDevice> devices = new ArrayList<>();
+    private final Consumer<Step> witness;
     private volatile Step.Hook hook = Step.Hook.NONE;
     private volatile boolean halted;
 
     public Machine(int disks) {
+        this(disks, step -> {});
+    }
+
+    /** {@code witness} sees each step of this machine and of all its images. */
+    Machine(int disks, Consumer<Step> witness) {
+        this.witness = witness;
         for (int number = 0; number < disks; number++) {
             devices.add(new MemoryDevice(this, "/disk" + number, new Disk(), true));
         }
@@ -76,7 +84,7 @@ public final class Machine {
     }
 
     private synchronized Machine image(BiFunction<Disk, RandomGenerator, Disk> crash, RandomGenerator random) {
-        Machine image = new Machine(0);
+        Machine image = new Machine(0, witness);
         devices.forEach(device -> image.devices.add(device.on(image, disk -> crash.apply(disk, random))));
         return image;
     }
@@ -97,6 +105,7 @@ public final class Machine {
     }
 
     void before(Step step) throws IOException {
+        witness.accept(step);
         if (!halted) {
             hook.before(step);
         }

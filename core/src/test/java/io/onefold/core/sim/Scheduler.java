@@ -32,7 +32,7 @@ final class Scheduler {
     /** About as long as a small collection takes. */
     private static final int RACE_TICKS = 400;
 
-    /** The JDK hands a contended monitor over on a thread of its own. */
+    /** Long enough to tell a deadlock from a wait for a monitor or a clock. */
     private static final int DEADLOCK_SECONDS = 10;
 
     interface Work {
@@ -52,13 +52,14 @@ final class Scheduler {
     private long now;
     private long raceEndsAt;
     private long napTicks;
-    private Throwable failure;
+    private volatile Thread carrier;
+    private volatile Throwable failure;
 
     Scheduler(RandomGenerator random) {
         this.random = random;
         ticksPerSwitch = 2 << random.nextInt(6);
         ticksPerNap = 30 << random.nextInt(5);
-        ThreadFactory virtual = builderOn(woken::add)
+        ThreadFactory virtual = builderOn(this::wake)
                 .uncaughtExceptionHandler((thread, thrown) -> failure = failure == null ? thrown : failure)
                 .factory();
         threads = work -> virtual.newThread(() -> {
@@ -80,12 +81,21 @@ final class Scheduler {
         }
     }
 
+    /** The JDK ends a wait for a monitor or a clock on a thread of its own, whenever that happens to run. */
+    private void wake(Runnable thread) {
+        if (!Thread.currentThread().isVirtual() && !Thread.currentThread().equals(carrier)) {
+            failure = new AssertionError("a thread waited for a monitor or a clock, so this run cannot be replayed");
+        }
+        woken.add(thread);
+    }
+
     Workers newWorkers() {
         return new Workers(threads);
     }
 
     /** Runs {@code main} to its end, and throws the first failure of any thread. */
     void run(Work main) {
+        carrier = Thread.currentThread();
         CompletableFuture<Boolean> done = start("main", main);
         while (failure == null && !done.isDone()) {
             Ready next = pick();

@@ -2,9 +2,13 @@ package io.onefold.core.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -12,6 +16,7 @@ import org.junit.jupiter.api.Timeout;
 class SimulationTest {
     private static final long FIRST = Long.getLong("onefold.sim.first", 0);
     private static final int USUAL_SEEDS = 200;
+    private static final int REPLAYED_SEEDS = 20;
     private static final int SEEDS = Integer.getInteger("onefold.sim.seeds", USUAL_SEEDS);
 
     @Test
@@ -54,17 +59,18 @@ class SimulationTest {
         }
     }
 
-    /** A removal in a store that had shrunk to one of its three folders. */
     @Test
-    void aRareStoryKeepsThePromises() {
-        assertThat(Simulation.run(6576).counts()).containsKeys("folder wiped", "folder unplugged");
+    void aSeedTakesTheSameStepsWhateverRanBeforeIt() {
+        List<Long> seeds =
+                LongStream.range(FIRST, FIRST + REPLAYED_SEEDS).boxed().toList();
+        Map<Long, Long> digests = digestsOf(seeds);
+        assertThat(digests.values()).doesNotHaveDuplicates();
+        assertThat(digestsOf(seeds.reversed())).isEqualTo(digests);
     }
 
-    @Test
-    void aSeedTellsTheSameStoryEachTime() {
-        for (long seed = 0; seed < 5; seed++) {
-            assertThat(Simulation.run(seed).lines())
-                    .isEqualTo(Simulation.run(seed).lines());
-        }
+    private static Map<Long, Long> digestsOf(List<Long> seeds) {
+        return seeds.stream()
+                .collect(Collectors.toMap(
+                        seed -> seed, seed -> Simulation.run(seed).digest()));
     }
 }

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ public final class Folders {
     private final Erasure erasure;
     private final Workers workers;
     private final RandomGenerator entropy;
+    private final ReentrantLock lock = new ReentrantLock();
     private volatile List<Folder> up;
     private volatile List<Folder> readable;
     private volatile int failures;
@@ -214,35 +216,50 @@ public final class Folders {
      * Stops writing to a folder, unless the store could then not write at all. One that has vanished goes even so, if the
      * others have all the data, since reads must not depend on it. Returns whether it is out of use.
      */
-    public synchronized boolean setAside(Folder folder, String cause) {
+    public boolean setAside(Folder folder, String cause) {
         return setAside(folder, cause, folder::hasVanished);
     }
 
     /** {@code stopsReads} tells whether the folder is so broken that reads would fail if it stayed. */
-    public synchronized boolean setAside(Folder folder, String cause, BooleanSupplier stopsReads) {
-        if (up.contains(folder)
-                && (isWritableWith(up.size() - 1) || (lost() < erasure.parity() && stopsReads.getAsBoolean()))) {
-            LOG.error(
-                    "{} has failed ({}). The store goes on without it: mend or replace it, and run a repair.",
-                    folder,
-                    cause);
-            remove(folder);
+    public boolean setAside(Folder folder, String cause, BooleanSupplier stopsReads) {
+        lock.lock();
+        try {
+            if (up.contains(folder)
+                    && (isWritableWith(up.size() - 1) || (lost() < erasure.parity() && stopsReads.getAsBoolean()))) {
+                LOG.error(
+                        "{} has failed ({}). The store goes on without it: mend or replace it, and run a repair.",
+                        folder,
+                        cause);
+                remove(folder);
+            }
+            return !up.contains(folder);
+        } finally {
+            lock.unlock();
         }
-        return !up.contains(folder);
     }
 
-    synchronized void remove(Folder folder) {
-        up = up.stream().filter(other -> !other.equals(folder)).toList();
-        failures++;
+    void remove(Folder folder) {
+        lock.lock();
+        try {
+            up = up.stream().filter(other -> !other.equals(folder)).toList();
+            failures++;
+        } finally {
+            lock.unlock();
+        }
     }
 
-    synchronized void add(Folder folder) {
-        up = Stream.concat(up.stream(), Stream.of(folder)).toList();
-        readable = Stream.concat(
-                        readable.stream()
-                                .filter(other -> other.slot() != folder.slot()
-                                        && !other.device().equals(folder.device())),
-                        Stream.of(folder))
-                .toList();
+    void add(Folder folder) {
+        lock.lock();
+        try {
+            up = Stream.concat(up.stream(), Stream.of(folder)).toList();
+            readable = Stream.concat(
+                            readable.stream()
+                                    .filter(other -> other.slot() != folder.slot()
+                                            && !other.device().equals(folder.device())),
+                            Stream.of(folder))
+                    .toList();
+        } finally {
+            lock.unlock();
+        }
     }
 }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,10 @@ public final class Membership implements Closeable {
     private final FolderLocks locks;
     private final Keyring keys;
     private final Folders folders;
+
+    /** It is held while the disks work, and a monitor would be handed over at times that no simulation can choose. */
+    private final ReentrantLock lock = new ReentrantLock();
+
     private volatile Descriptor descriptor;
 
     private Membership(List<Device> given, FolderLocks locks, Roster roster, Workers workers, RandomGenerator entropy)
@@ -92,30 +97,40 @@ public final class Membership implements Closeable {
     }
 
     /** Records that the index is now in {@code folder}, where there must be no older one. */
-    public synchronized void moveIndexTo(Folder folder) throws IOException {
-        Id member = descriptor.members().get(folder.slot());
-        if (!member.equals(descriptor.indexHome())) {
-            // A minority writes nothing. Its next start builds an index again.
-            Descriptor next = descriptor.withIndexHome(member);
-            if (folders.isWritable()) {
-                publish(next);
+    public void moveIndexTo(Folder folder) throws IOException {
+        lock.lock();
+        try {
+            Id member = descriptor.members().get(folder.slot());
+            if (!member.equals(descriptor.indexHome())) {
+                // A minority writes nothing. Its next start builds an index again.
+                Descriptor next = descriptor.withIndexHome(member);
+                if (folders.isWritable()) {
+                    publish(next);
+                }
+                descriptor = next;
             }
-            descriptor = next;
+        } finally {
+            lock.unlock();
         }
     }
 
-    public synchronized void changeSecret(Credential credential) throws IOException {
-        if (!keys.encrypts()) {
-            throw new OnefoldException("the store is not encrypted, and only a new store can be");
-        }
-        if (folders.lost() > 0) {
-            throw new OnefoldException(
-                    "a lost folder would still open with the old secret: bring it back or replace it first");
-        }
-        publish(descriptor.withKey(WrappedKey.wrap(keys, credential, store())));
-        if (folders.lost() > 0) {
-            throw new OnefoldException(
-                    "the secret is changed, but a folder failed and still opens with the old one: run a repair");
+    public void changeSecret(Credential credential) throws IOException {
+        lock.lock();
+        try {
+            if (!keys.encrypts()) {
+                throw new OnefoldException("the store is not encrypted, and only a new store can be");
+            }
+            if (folders.lost() > 0) {
+                throw new OnefoldException(
+                        "a lost folder would still open with the old secret: bring it back or replace it first");
+            }
+            publish(descriptor.withKey(WrappedKey.wrap(keys, credential, store())));
+            if (folders.lost() > 0) {
+                throw new OnefoldException(
+                        "the secret is changed, but a folder failed and still opens with the old one: run a repair");
+            }
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -123,39 +138,49 @@ public final class Membership implements Closeable {
      * Makes every copy that has been taken of a single folder recognisably old. What a collection removes with all folders
      * present leaves no notice, so such a copy could bring it back.
      */
-    public synchronized void outdateCopies() throws IOException {
-        if (folders.count() > 1 && folders.lost() == 0) {
-            Descriptor raised = descriptor.withRaisedFloor();
-            draft(raised);
-            if (folders.lost() > 0) {
-                publish(descriptor.withMembers(descriptor.members()));
-            } else {
-                descriptor = raised;
-                folders.onAllAtOnce(folders.up(), Membership::install);
+    public void outdateCopies() throws IOException {
+        lock.lock();
+        try {
+            if (folders.count() > 1 && folders.lost() == 0) {
+                Descriptor raised = descriptor.withRaisedFloor();
+                draft(raised);
+                if (folders.lost() > 0) {
+                    publish(descriptor.withMembers(descriptor.members()));
+                } else {
+                    descriptor = raised;
+                    folders.onAllAtOnce(folders.up(), Membership::install);
+                }
             }
+        } finally {
+            lock.unlock();
         }
     }
 
     /** Looks at every folder again, and returns what is wrong with each that is not up. One that has vanished is set aside. */
-    public synchronized List<String> inspect() throws IOException {
-        List<String> complaints = new ArrayList<>();
-        for (Device device : given) {
-            Finding finding = Finding.in(device);
-            Folder folder = upOn(device);
-            if (folder != null && finding.slotIn(descriptor) != folder.slot()) {
-                folders.remove(folder);
+    public List<String> inspect() throws IOException {
+        lock.lock();
+        try {
+            List<String> complaints = new ArrayList<>();
+            for (Device device : given) {
+                Finding finding = Finding.in(device);
+                Folder folder = upOn(device);
+                if (folder != null && finding.slotIn(descriptor) != folder.slot()) {
+                    folders.remove(folder);
+                }
+                if (upOn(device) == null) {
+                    complaints.add(
+                            finding.slotIn(descriptor) >= 0
+                                    ? device.describe("") + " has been out of use"
+                                    : finding.complaint());
+                }
             }
-            if (upOn(device) == null) {
-                complaints.add(
-                        finding.slotIn(descriptor) >= 0
-                                ? device.describe("") + " has been out of use"
-                                : finding.complaint());
+            while (complaints.size() < folders.lost()) {
+                complaints.add("one of the store's " + folders.count() + " folders was not given");
             }
+            return complaints.subList(0, folders.lost());
+        } finally {
+            lock.unlock();
         }
-        while (complaints.size() < folders.lost()) {
-            complaints.add("one of the store's " + folders.count() + " folders was not given");
-        }
-        return complaints.subList(0, folders.lost());
     }
 
     private @Nullable Folder upOn(Device device) {
@@ -170,7 +195,16 @@ public final class Membership implements Closeable {
      *
      * @param upToDate whether this process has seen every write, so that a member which returns can bring no news
      */
-    public synchronized void admit(boolean replace, boolean upToDate) throws IOException {
+    public void admit(boolean replace, boolean upToDate) throws IOException {
+        lock.lock();
+        try {
+            admitCandidates(replace, upToDate);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void admitCandidates(boolean replace, boolean upToDate) throws IOException {
         Map<Integer, Folder> joining = new TreeMap<>();
         Deque<Device> spares = new ArrayDeque<>();
         for (Device device : given) {
@@ -251,7 +285,12 @@ public final class Membership implements Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
-        locks.close();
+    public void close() throws IOException {
+        lock.lock();
+        try {
+            locks.close();
+        } finally {
+            lock.unlock();
+        }
     }
 }
