@@ -75,6 +75,7 @@ final class EngineMaintenance implements Maintenance {
                             && storage.folders().lost() == 0) {
                         restoreIfThereIsRoom(pace);
                     }
+                    // An old copy of a segment could outlive the tombstones that this collection lets go.
                     parts.membership().outdateCopies();
                     return new Collector(storage, parts.blocks(), parts.sketcher(), parts.memory(), pace).run(patience);
                 }));

@@ -74,10 +74,7 @@ final class Mishaps {
     void whileClosed(Machine machine) {
         endPassingFaults(machine);
         foldersMayHaveReturned();
-        int number = random.nextInt(layout.folders());
-        if (layout.parity() > 0 && !harmed.contains(number)) {
-            backups.put(number, machine.device(number).backUp(random));
-        }
+        backUp(machine);
         for (int left = random.nextInt(3); left > 0; left--) {
             if (Chance.oneIn(random, 5)) {
                 journal.event("index deleted", "");
@@ -91,7 +88,16 @@ final class Mishaps {
         refusedWrites = false;
     }
 
+    private void backUp(Machine machine) {
+        int number = random.nextInt(layout.folders());
+        if (layout.parity() > 0 && !harmed.contains(number)) {
+            journal.note("copy taken of " + machine.device(number));
+            backups.put(number, machine.device(number).backUp(random));
+        }
+    }
+
     void whileOpen(Machine machine) {
+        backUp(machine);
         switch (random.nextInt(7)) {
             case 0 -> fill(Chance.among(random, machine.devices()));
             case 1, 2 -> fail(machine);

@@ -58,9 +58,6 @@ public final class Inspector {
         turns.take(() -> checkFolders(mode));
         boolean mend = mode != Mode.VERIFY && storage.isWritable();
         if (mend) {
-            if (storage.shelf().redundancy().owesRepairs()) {
-                membership.outdateCopies();
-            }
             new Restorer(storage, blocks, turns, pace).run(findings);
         }
         storage.log()

@@ -41,6 +41,10 @@ record Descriptor(
     /** A folder's copy, which member that folder is, and whether both halves of its file are sound. */
     record Copy(Id member, Descriptor descriptor, boolean intact) {}
 
+    Descriptor nextGeneration() {
+        return withMembers(members);
+    }
+
     Descriptor withMembers(List<Id> changed) {
         return new Descriptor(store, generation + 1, floor, List.copyOf(changed), indexHome, erasure, chunking, key);
     }

@@ -135,24 +135,31 @@ public final class Membership implements Closeable {
     }
 
     /**
-     * Makes every copy that has been taken of a single folder recognisably old. What a collection removes with all folders
-     * present leaves no notice, so such a copy could bring it back.
+     * Makes every copy that has been taken of a single folder recognisably old. What is removed with all folders present
+     * leaves no notice, so such a copy could bring it back.
      */
     public void outdateCopies() throws IOException {
         lock.lock();
         try {
             if (folders.count() > 1 && folders.lost() == 0) {
-                Descriptor raised = descriptor.withRaisedFloor();
-                draft(raised);
-                if (folders.lost() > 0) {
-                    publish(descriptor.withMembers(descriptor.members()));
-                } else {
-                    descriptor = raised;
-                    folders.onAllAtOnce(folders.up(), Membership::install);
-                }
+                // A copy may hold the next generation already, from an attempt that a crash cut short.
+                publish(descriptor.nextGeneration());
+                raiseFloor();
             }
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** The floor holds only if every folder has its draft, since one without would look like an old copy. */
+    private void raiseFloor() throws IOException {
+        Descriptor raised = descriptor.withRaisedFloor();
+        draft(raised);
+        if (folders.lost() > 0) {
+            publish(descriptor.nextGeneration());
+        } else {
+            descriptor = raised;
+            folders.onAllAtOnce(folders.up(), Membership::install);
         }
     }
 

@@ -27,6 +27,7 @@ import java.util.function.Function;
 public final class Removals {
     private static final String SUFFIX = ".list";
 
+    private final Membership membership;
     private final Folders folders;
     private final Id store;
     private final Function<Id, List<String>> fileNames;
@@ -40,9 +41,10 @@ public final class Removals {
     private volatile boolean hasSyncedEarlierRuns;
 
     /** {@code fileNames} gives every name that a pack or a segment with that id could have. */
-    public Removals(Folders folders, Id store, Function<Id, List<String>> fileNames) throws IOException {
-        this.folders = folders;
-        this.store = store;
+    public Removals(Membership membership, Function<Id, List<String>> fileNames) throws IOException {
+        this.membership = membership;
+        folders = membership.folders();
+        store = membership.store();
         this.fileNames = fileNames;
         Map<Id, List<Folder>> witnesses = new HashMap<>();
         folders.onEach(folders.up(), folder -> {
@@ -92,10 +94,6 @@ public final class Removals {
         return announced.contains(file);
     }
 
-    public boolean isUnfinished() {
-        return !announced.isEmpty();
-    }
-
     public List<Id> condemned() {
         return announced.stream().filter(this::isCondemned).toList();
     }
@@ -122,7 +120,16 @@ public final class Removals {
         return before.size() == folders.count() && failures == folders.failures();
     }
 
-    public void remove(Collection<Id> files) throws IOException {
+    /** A segment that an old copy of a folder brings back is only sealed once more. */
+    public void removeSegment(Id segment) throws IOException {
+        remove(List.of(segment), false);
+    }
+
+    public void removePacks(Collection<Id> packs) throws IOException {
+        remove(packs, !packs.isEmpty());
+    }
+
+    private void remove(Collection<Id> files, boolean outdatesCopies) throws IOException {
         lock.lock();
         try {
             announced.addAll(files);
@@ -131,13 +138,19 @@ public final class Removals {
                 // A later run doubts a notice that too few folders took, so nothing may go on the strength of one.
                 folders.requireWritable();
             }
-            if (delete(files)) {
+            if (delete(files) && (!outdatesCopies || outdateCopies())) {
                 files.forEach(announced::remove);
                 withdraw(notice == null ? List.of() : List.of(notice));
             }
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Returns whether it is done. Until then a notice must stay, for an old copy of a folder may have what it names. */
+    private boolean outdateCopies() throws IOException {
+        membership.outdateCopies();
+        return folders.lost() == 0;
     }
 
     /**
@@ -159,7 +172,9 @@ public final class Removals {
                 folders.onAllAtOnce(folders.up(), Removals::syncNotices);
             }
             // A file that is not there may have been deleted by an attempt that did not get to sync.
-            if (folders.lost() == 0 && delete(announced) && (announced.isEmpty() || syncDeletions())) {
+            if (folders.lost() == 0
+                    && delete(announced)
+                    && (announced.isEmpty() || (syncDeletions() && outdateCopies()))) {
                 announced.clear();
             } else if (!announced.isEmpty()) {
                 announce(announced);

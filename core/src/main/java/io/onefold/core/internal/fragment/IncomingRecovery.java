@@ -29,7 +29,7 @@ record IncomingRecovery(PackShelf shelf, Folders folders, Id store, Removals rem
             if (Survey.of(folders, store, pack).foundNothing()) {
                 // A lost folder may have the one fragment that was renamed.
                 if (folders.lost() > 0) {
-                    removals.remove(List.of(pack));
+                    removals.removePacks(List.of(pack));
                 }
             } else {
                 folders.onEach(folders.up(), folder -> promote(folder, pack));

@@ -215,7 +215,7 @@ public final class PackShelf {
     public void remove(List<Id> packs) throws IOException {
         mending.lock();
         try {
-            removals.remove(packs);
+            removals.removePacks(packs);
         } finally {
             surveys.invalidateAll(packs);
             mending.unlock();

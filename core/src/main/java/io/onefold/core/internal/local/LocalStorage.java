@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 /** The index, packs and roots of a store on one machine. */
 public final class LocalStorage implements Storage, Packs, Roots {
 
-    private final Membership membership;
     private final Folders folders;
     private final Removals removals;
     private final PackShelf shelf;
@@ -60,12 +59,10 @@ public final class LocalStorage implements Storage, Packs, Roots {
 
     public LocalStorage(Membership membership, Database.Factory databases, PackTools tools, MemoryPlan memory)
             throws IOException {
-        this.membership = membership;
         folders = membership.folders();
         openedWritable = folders.isWritable();
 
-        removals = new Removals(
-                folders, membership.store(), id -> List.of(PackNames.published(id), SegmentFiles.name(id)));
+        removals = new Removals(membership, id -> List.of(PackNames.published(id), SegmentFiles.name(id)));
         shelf = new PackShelf(folders, membership.store(), removals, tools.workers(), memory.cellBytes());
         files = new PackFiles(shelf, membership.keys(), tools, memory.tableCacheBytes());
         folders.prepare(shelf::recoverIncoming);
@@ -97,10 +94,6 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     public void settleRemovals() throws IOException {
-        // Once their notices are withdrawn, an older copy of a folder could bring the files back.
-        if (removals.isUnfinished()) {
-            membership.outdateCopies();
-        }
         removals.settle(file -> sealer.holds(file) || index.packs().find(file) != null);
     }
 

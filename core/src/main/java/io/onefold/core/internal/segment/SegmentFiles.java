@@ -164,7 +164,7 @@ public final class SegmentFiles {
     /** Deletes a segment that is sealed. A damaged one is kept under another name, for whoever must decide what to do. */
     void retire(Segment segment) throws IOException {
         if (!segment.damaged()) {
-            removals.remove(List.of(segment.id()));
+            removals.removeSegment(segment.id());
             return;
         }
         folders.onEach(folders.up(), folder -> {
