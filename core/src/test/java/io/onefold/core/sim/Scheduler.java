@@ -3,6 +3,7 @@ package io.onefold.core.sim;
 import io.onefold.core.internal.work.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -35,6 +36,9 @@ final class Scheduler {
     /** Long enough to tell a deadlock from a wait for a monitor or a clock. */
     private static final int DEADLOCK_SECONDS = 10;
 
+    /** Far above those that the JDK gives out. */
+    private static final long FIRST_THREAD_ID = 1L << 40;
+
     interface Work {
         void run() throws IOException;
     }
@@ -49,6 +53,7 @@ final class Scheduler {
     private final BlockingQueue<Runnable> woken = new LinkedBlockingQueue<>();
     private final List<Ready> ready = new ArrayList<>();
     private final Set<Thread> started = new LinkedHashSet<>();
+    private long nextThreadId = FIRST_THREAD_ID;
     private long now;
     private long raceEndsAt;
     private long napTicks;
@@ -62,11 +67,11 @@ final class Scheduler {
         ThreadFactory virtual = builderOn(this::wake)
                 .uncaughtExceptionHandler((thread, thrown) -> failure = failure == null ? thrown : failure)
                 .factory();
-        threads = work -> virtual.newThread(() -> {
+        threads = work -> withSeededChance(virtual.newThread(() -> {
             started.add(Thread.currentThread());
             work.run();
             started.remove(Thread.currentThread());
-        });
+        }));
         own = Executors.newThreadPerTaskExecutor(threads);
     }
 
@@ -78,6 +83,23 @@ final class Scheduler {
             return (Thread.Builder.OfVirtual) constructor.newInstance(scheduler);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this Java has no virtual threads with a scheduler of their own", e);
+        }
+    }
+
+    /** The engine's caches evict by {@code ThreadLocalRandom}, which depends on these fields and takes no seed. */
+    private Thread withSeededChance(Thread unstarted) {
+        set(unstarted, "tid", nextThreadId++);
+        set(unstarted, "threadLocalRandomProbe", 1);
+        return unstarted;
+    }
+
+    private static void set(Thread thread, String name, Object value) {
+        try {
+            Field field = Thread.class.getDeclaredField(name);
+            field.setAccessible(true);
+            field.set(thread, value);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this Java's threads have no " + name, e);
         }
     }
 
