@@ -90,7 +90,7 @@ class CollectionTest {
             }
             collect(store);
             assertThat(store.stats().blocks()).isZero();
-            assertThat(packBytes(directory)).as("the tombstones").isBetween(1L, 2000L);
+            assertThat(packBytes(directory)).as("the tombstones").isEqualTo(Stores.SMALLEST_METADATA_PACK_BYTES);
             collect(store);
             assertThat(packBytes(directory)).isZero();
         }

@@ -91,6 +91,7 @@ class DamageTest {
         fill(directory);
         Path rootsPack = files(directory.resolve("packs")).getLast();
         byte[] original = Files.readAllBytes(rootsPack);
+        flipBit(rootsPack, original.length / 2 - 10L);
         flipBit(rootsPack, original.length - 10L);
         deleteIndex(directory);
         try (Onefold store = open(directory)) {

@@ -117,7 +117,7 @@ class DeltaTest {
         byte[] first = Samples.join(HexFormat.of().parseHex("37a430ec"), random(1, 20_000));
         byte[] second = edited(first, 1, 9000);
         add("first", first);
-        assertThat(add("second", second)).isLessThan(2000);
+        assertThat(add("second", second)).isLessThan(Stores.SMALLEST_METADATA_PACK_BYTES + 2000);
         assertStored("second", second);
     }
 

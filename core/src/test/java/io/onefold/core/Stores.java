@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 
 /** Short ways to use a store, and to look at and harm its files. */
 public final class Stores {
+    /** In a store without parity: a sector for each image. */
+    public static final long SMALLEST_METADATA_PACK_BYTES = 8192;
+
     private Stores() {}
 
     public static Onefold open(Path directory) throws IOException {

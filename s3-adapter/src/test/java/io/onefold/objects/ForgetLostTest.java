@@ -186,7 +186,9 @@ class ForgetLostTest extends MachineTestBase {
     private void damageAndOpenOnlyTheStore() throws IOException {
         close();
         assertThat(doomedPacks).hasSize(1);
+        // A store in one folder has two images of it.
         machine.device(0).flipBit(doomedPacks.getFirst(), 150);
+        machine.device(0).flipBit(doomedPacks.getFirst(), machine.device(0).size(doomedPacks.getFirst()) / 2 + 150);
         spy = new SpyStore(machine.open());
     }
 

@@ -167,7 +167,7 @@ final class Life implements Step.Hook {
             };
             if (!machine.isHalted()) {
                 assertThat(report.isReadable()).as("%s", report.problems()).isTrue();
-                assertThat(mishaps.harmed().isEmpty() ? report.problems() : List.of())
+                assertThat(mishaps.mayHaveLeftDamage() ? List.of() : report.problems())
                         .isEmpty();
             }
         });

@@ -103,6 +103,13 @@ public final class MemoryDevice implements Device {
         }
     }
 
+    /** It goes by the type in the file's header. This is not a step. */
+    boolean isMetadataPack(String name) {
+        synchronized (machine) {
+            return disk.find(name).contents().buffer().slice().get("ONEFOLD".length()) == 'M';
+        }
+    }
+
     /** The files at any depth under a directory, by their whole names, with their sizes. This is not a step. */
     public List<Map.Entry<String, Integer>> files(String directory) {
         synchronized (machine) {

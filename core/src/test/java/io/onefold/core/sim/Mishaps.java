@@ -4,6 +4,7 @@ import io.onefold.core.StoreFullException;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ final class Mishaps {
     private final SortedSet<Integer> unplugged = new TreeSet<>();
     private final Map<Integer, Consumer<MemoryDevice>> backups = new HashMap<>();
     private final SortedSet<Integer> restored = new TreeSet<>();
+    private final Set<String> flippedMetadata = new HashSet<>();
     private boolean lostIndex;
     private boolean refusedWrites;
     private MemoryDevice failing;
@@ -131,7 +133,25 @@ final class Mishaps {
                 device.unplug(random);
                 unplugged.add(victim);
             }
+        } else if (closed) {
+            flipBitsInMetadata(machine.device(random.nextInt(layout.folders())));
         }
+    }
+
+    /** Without parity only metadata has a second image, so each of its files is harmed once at most. */
+    private void flipBitsInMetadata(MemoryDevice device) {
+        for (Map.Entry<String, Integer> file : device.files("packs")) {
+            if (device.isMetadataPack(file.getKey()) && flippedMetadata.add(device.describe(file.getKey()))) {
+                int position = random.nextInt(2) * file.getValue() / 2 + Chance.upTo(random, file.getValue() / 2) - 1;
+                journal.event("bit flipped in doubled metadata", device.describe(file.getKey()) + " at " + position);
+                device.flipBit(file.getKey(), position);
+            }
+        }
+    }
+
+    /** Whether a check may find something. */
+    boolean mayHaveLeftDamage() {
+        return !harmed.isEmpty() || !flippedMetadata.isEmpty();
     }
 
     private int victim() {
@@ -230,6 +250,7 @@ final class Mishaps {
 
     void repaired() {
         harmed.clear();
+        flippedMetadata.clear();
         spell++;
     }
 }

@@ -46,6 +46,7 @@ class SimulationTest {
                             "kill",
                             "power cut",
                             "bit flipped",
+                            "bit flipped in doubled metadata",
                             "disk filled",
                             "failed SYNC",
                             "index damaged",

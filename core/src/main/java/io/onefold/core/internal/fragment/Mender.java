@@ -52,6 +52,11 @@ final class Mender {
             }
             decodable &= lost <= shape.code().parity();
         }
+        for (Map.Entry<Integer, Folder> holder : survey.holders().entrySet()) {
+            if (Images.disagree(shape, holder.getValue().device(), PackNames.published(shape.pack()))) {
+                bad.add(holder.getKey());
+            }
+        }
         Map<Folder, Integer> targets = targetsFor(bad);
         List<String> faults = targets.keySet().stream().map(this::describe).toList();
         boolean mended = mend && decodable && !targets.isEmpty();
@@ -119,7 +124,7 @@ final class Mender {
             }
             folders.onAllAtOnce(opened, folder -> {
                 Device.OutputFile file = requireNonNull(files.get(folder));
-                file.append(shape.footer());
+                Images.finish(shape, folder.device(), draft, file);
                 file.sync();
                 shelf.ensureDirectory(folder, shape.pack().firstByte());
                 folder.device().rename(draft, PackNames.published(shape.pack()));

@@ -143,7 +143,7 @@ public final class PackDraft implements PackSource, PackSink {
             lock.unlock();
         }
         folders.onAllAtOnce(opened(), folder -> {
-            fileOn(folder).append(shape.footer());
+            Images.finish(shape, folder.device(), PackNames.incoming(id()), fileOn(folder));
             fileOn(folder).sync();
             if (holders.size() > 1) {
                 folder.device().sync(Folder.INCOMING);

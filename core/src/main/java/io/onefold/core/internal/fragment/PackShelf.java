@@ -189,9 +189,7 @@ public final class PackShelf {
         try {
             PackHealth health = check(pack, true);
             health.noteIn(redundancy);
-            health.faults()
-                    .forEach(fault ->
-                            LOG.warn("{}{}", fault, health.mended() ? "; it was rebuilt from the other folders" : ""));
+            health.faults().forEach(fault -> LOG.warn("{}{}", fault, health.mended() ? "; it was rebuilt" : ""));
         } catch (IOException e) {
             LOG.warn(
                     "{} has lost some redundancy, and could not be mended: {}",

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a pack lies in its fragments. It is cut into stripes of K cells, and the last stripe into K shorter ones. A fragment
- * is a header, its cell of each stripe followed by a checksum, and a footer with the pack's length.
+ * is a header, its cell of each stripe followed by a checksum, and a footer with the pack's length. Metadata that has no
+ * parity is {@linkplain #isDoubled doubled}.
  */
 public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long length) {
     static final int HEADER_BYTES = FileHeader.BYTES + 11;
     static final int CHECKSUM_BYTES = Integer.BYTES;
     private static final int FOOTER_BYTES = Long.BYTES + CHECKSUM_BYTES;
+    private static final int SECTOR_BYTES = 4096;
 
     /** What one file says about itself. */
     record Fragment(Shape shape, int index) {}
@@ -49,13 +51,31 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
         return cellPosition(stripe) + cellLength(stripe) + CHECKSUM_BYTES;
     }
 
-    /** The size of all the fragments together. */
-    public long diskBytes() {
-        return code.fragments() * fragmentBytes();
+    /** Whether each file holds its fragment twice, in different sectors. One lost block of metadata can lose every object. */
+    boolean isDoubled() {
+        return metadata && code.parity() == 0;
     }
 
-    private long fragmentBytes() {
-        return (length == 0 ? HEADER_BYTES : cellEnd(stripes() - 1)) + FOOTER_BYTES;
+    /** The size of all the fragments together. */
+    public long diskBytes() {
+        return code.fragments() * fileBytes();
+    }
+
+    private long fileBytes() {
+        return isDoubled() ? 2 * fragmentBytes() : fragmentBytes();
+    }
+
+    /** The size of a fragment, and so the place of its second image if it has one. */
+    long fragmentBytes() {
+        return cellsEnd() + paddingBytes() + FOOTER_BYTES;
+    }
+
+    private long cellsEnd() {
+        return length == 0 ? HEADER_BYTES : cellEnd(stripes() - 1);
+    }
+
+    private int paddingBytes() {
+        return isDoubled() ? Math.floorMod(-cellsEnd() - FOOTER_BYTES, SECTOR_BYTES) : 0;
     }
 
     /** It covers the cell's place too, so a cell of another pack, fragment or stripe does not pass. */
@@ -96,8 +116,12 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
                 .view();
     }
 
+    /** All that follows the cells. */
     Bytes footer() {
-        return new ByteSink().fixed(length, Long.BYTES).checksum().view();
+        return new ByteSink()
+                .bytes(Bytes.zerosUpTo(paddingBytes()))
+                .bytes(new ByteSink().fixed(length, Long.BYTES).checksum().view())
+                .view();
     }
 
     /** Reads a fragment's header and footer, and checks that it is this store's, of that pack, and as long as it should be. */
@@ -107,20 +131,35 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
         if (size < HEADER_BYTES + FOOTER_BYTES) {
             throw new CorruptDataException(path + " is cut short");
         }
-        Bytes start = device.read(name, 0, HEADER_BYTES);
+        Fragment start = Images.either(
+                size % (2 * SECTOR_BYTES) == 0,
+                () -> decodeHeader(device.read(name, 0, HEADER_BYTES), path, store, pack),
+                () -> decodeHeader(device.read(name, size / 2, HEADER_BYTES), path, store, pack));
+        Shape shape = start.shape()
+                .withLength(Images.either(
+                        start.shape().isDoubled(),
+                        () -> readLength(device, name, size),
+                        () -> readLength(device, name, size / 2)));
+        if (shape.fileBytes() != size) {
+            throw new CorruptDataException(path + " is damaged: it has " + size + " bytes, not " + shape.fileBytes());
+        }
+        return new Fragment(shape, start.index());
+    }
+
+    private static Fragment decodeHeader(Bytes start, String path, Id store, Id pack) throws IOException {
         FileHeader header = FileHeader.decode(start, path);
         header.requireIdentity(store, pack, path);
         ByteSource source = ByteSource.checked(
                 start.slice(FileHeader.BYTES, HEADER_BYTES - FileHeader.BYTES), "the header of " + path);
         Erasure code = new Erasure(source.u8(), source.u8());
         int index = source.u8();
-        long length = ByteSource.checked(device.read(name, size - FOOTER_BYTES, FOOTER_BYTES), "the end of " + path)
+        return new Fragment(new Shape(pack, header.type() != FileHeader.Type.DATA_PACK, code, source.i32(), 0), index);
+    }
+
+    private static long readLength(Device device, String name, long footerEnd) throws IOException {
+        return ByteSource.checked(
+                        device.read(name, footerEnd - FOOTER_BYTES, FOOTER_BYTES),
+                        "the end of " + device.describe(name))
                 .fixed(Long.BYTES);
-        Shape shape = new Shape(pack, header.type() != FileHeader.Type.DATA_PACK, code, source.i32(), length);
-        if (shape.fragmentBytes() != size) {
-            throw new CorruptDataException(
-                    path + " is damaged: it has " + size + " bytes, not " + shape.fragmentBytes());
-        }
-        return new Fragment(shape, index);
     }
 }

@@ -116,7 +116,13 @@ final class Stripes {
     }
 
     private byte @Nullable [] cell(int index, int stripe) throws IOException {
-        Bytes stored = tryRead(index, shape.cellPosition(stripe), shape.cellLength(stripe) + Shape.CHECKSUM_BYTES);
+        byte[] cell = cellInImageAt(0, index, stripe);
+        return cell == null && shape.isDoubled() ? cellInImageAt(shape.fragmentBytes(), index, stripe) : cell;
+    }
+
+    private byte @Nullable [] cellInImageAt(long start, int index, int stripe) throws IOException {
+        Bytes stored =
+                tryRead(index, start + shape.cellPosition(stripe), shape.cellLength(stripe) + Shape.CHECKSUM_BYTES);
         Bytes cell = stored == null ? null : shape.checkedCell(index, stripe, stored);
         return cell == null ? null : cell.toArray();
     }
