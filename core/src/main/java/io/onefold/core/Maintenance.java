@@ -31,7 +31,7 @@ public interface Maintenance {
     DamageReport scrub() throws IOException;
 
     /**
-     * Scrubs, after putting the missing, empty or damaged folders that the store was opened with in the place of the lost
+     * Scrubs, after putting the missing or empty folders that the store was opened with in the place of the lost
      * ones. What an interrupted repair has rebuilt stays.
      */
     DamageReport repair() throws IOException;

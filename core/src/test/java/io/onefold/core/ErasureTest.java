@@ -126,6 +126,8 @@ class ErasureTest {
                     .anyMatch(problem -> problem.contains("disk0"))
                     .anyMatch(problem -> problem.contains("disk2"));
             assertHolds(store, DATA);
+            // Without its descriptor it cannot show that it is this store's.
+            wipe(folders.get(2));
             DamageReport repair = store.maintenance().repair();
             assertThat(repair.repairedCount()).isPositive().isEqualTo(repair.problemCount());
             assertThat(store.maintenance().verify().problems()).isEmpty();
@@ -248,6 +250,36 @@ class ErasureTest {
         try (Onefold store = Onefold.builder(folders.getFirst()).open()) {
             assertHolds(store, DATA);
             assertThat(store.size("new")).hasValue(1);
+        }
+    }
+
+    @ParameterizedTest(name = "descriptor deleted: {0}")
+    @ValueSource(booleans = {false, true})
+    void aRepairLeavesAnotherStoresDamagedFolderAlone(boolean deleted) throws IOException {
+        List<Path> folders = fill(3, 2, 1);
+        Path foreign = folders.getLast();
+        wipe(foreign);
+        try (Onefold other = open(foreign)) {
+            put(other, "theirs", text(1, 5000));
+        }
+        Path descriptor = foreign.resolve("onefold.store");
+        byte[] sound = Files.readAllBytes(descriptor);
+        Files.write(descriptor, new byte[sound.length]);
+        if (deleted) {
+            Files.delete(descriptor);
+        }
+        List<Path> before = files(foreign);
+        try (Onefold store = Onefold.builder(folders).open()) {
+            assertThat(store.maintenance().repair().problems())
+                    .singleElement()
+                    .asString()
+                    .contains("emptied");
+            assertThat(store.protection().lostFolders()).isEqualTo(1);
+        }
+        assertThat(files(foreign)).containsExactlyInAnyOrderElementsOf(before);
+        Files.write(descriptor, sound);
+        try (Onefold other = open(foreign)) {
+            assertSame(get(other, "theirs"), text(1, 5000));
         }
     }
 

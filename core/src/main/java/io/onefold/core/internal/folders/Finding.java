@@ -1,5 +1,7 @@
 package io.onefold.core.internal.folders;
 
+import static java.util.Objects.requireNonNull;
+
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.FormatTooNewException;
 import io.onefold.core.NoSuchStoreException;
@@ -100,11 +102,14 @@ record Finding(
 
     /** Why it is of no use as a member. */
     String complaint() {
-        return problem != null
-                ? String.valueOf(problem.getMessage())
-                : device.describe("")
-                        + (state == State.MEMBER
-                                ? " was replaced, is an old copy or is another store's: empty it before a repair"
-                                : " is missing or empty");
+        return switch (state) {
+            case MEMBER ->
+                device.describe("") + " was replaced, is an old copy or is another store's: empty it before a repair";
+            case BLANK -> device.describe("") + " is missing or empty";
+            case DAMAGED ->
+                requireNonNull(problem).getMessage() + ". If " + device.describe("")
+                        + " is this store's, a repair will refill it once it is emptied";
+            case UNUSABLE -> String.valueOf(requireNonNull(problem).getMessage());
+        };
     }
 }

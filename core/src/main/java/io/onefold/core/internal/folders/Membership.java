@@ -222,9 +222,7 @@ public final class Membership implements Closeable {
                             device.describe("") + " is back, and may hold newer data: open the store again");
                 }
                 joining.put(finding.slotIn(descriptor), new Folder(finding.slotIn(descriptor), device));
-            } else if (finding != null
-                    && replace
-                    && (finding.state() == Finding.State.BLANK || finding.state() == Finding.State.DAMAGED)) {
+            } else if (finding != null && replace && finding.state() == Finding.State.BLANK) {
                 spares.add(device);
             }
         }
