@@ -107,6 +107,33 @@ class DamageTest {
     }
 
     @Test
+    void aPackThatWasForgottenAndIsPutBackRevivesNoName() throws IOException {
+        fill(directory);
+        Path rootsPack = files(directory.resolve("packs")).getLast();
+        try (Onefold store = open(directory)) {
+            store.delete("data");
+            put(store, "same", OTHER);
+        }
+        byte[] original = Files.readAllBytes(rootsPack);
+        Files.delete(rootsPack);
+        try (Onefold store = open(directory)) {
+            put(store, "other", OTHER);
+            for (int round = 0; round < 3; round++) {
+                store.maintenance().collect();
+            }
+        }
+        Files.write(rootsPack, original);
+        for (int start = 0; start < 2; start++) {
+            try (Onefold store = open(directory)) {
+                assertThat(store.list("", "", 10)).containsExactly("other", "same");
+                assertThat(store.maintenance().verify().problems()).isEmpty();
+                store.maintenance().collect();
+            }
+            deleteIndex(directory);
+        }
+    }
+
+    @Test
     void damageInTheMiddleOfASegmentIsNotTakenForItsEnd() throws IOException {
         Machine machine = new Machine(1);
         Machine cut;

@@ -155,6 +155,10 @@ public final class Compactor implements Closeable {
                     flush();
                 }
             });
+            flush();
+            for (PackRecord pack : lost.stream().filter(PackRecord::hasRoots).toList()) {
+                storage.removals().forget(pack.id());
+            }
         }
         lease.removeEntriesIn(lost.stream().map(PackRecord::id).collect(Collectors.toSet()));
         for (PackRecord pack : lost) {

@@ -26,6 +26,7 @@ import java.util.function.Function;
  */
 public final class Removals {
     private static final String SUFFIX = ".list";
+    private static final String FORGOTTEN_SUFFIX = ".forgotten";
 
     private final Membership membership;
     private final Folders folders;
@@ -38,6 +39,7 @@ public final class Removals {
     /** Announced on so few folders that a run may have missed that, and have come to need them again. */
     private final Set<Id> doubtful = ConcurrentHashMap.newKeySet();
 
+    private final Set<Id> forgotten = ConcurrentHashMap.newKeySet();
     private volatile boolean hasSyncedEarlierRuns;
 
     /** {@code fileNames} gives every name that a pack or a segment with that id could have. */
@@ -49,6 +51,10 @@ public final class Removals {
         Map<Id, List<Folder>> witnesses = new HashMap<>();
         folders.onEach(folders.up(), folder -> {
             for (String name : folder.device().list(Folder.REMOVED)) {
+                Id pack = Id.inFileName(name, FORGOTTEN_SUFFIX);
+                if (pack != null) {
+                    forgotten.add(pack);
+                }
                 Id notice = Id.inFileName(name, SUFFIX);
                 if (notice != null) {
                     notices.add(notice);
@@ -101,6 +107,21 @@ public final class Removals {
     /** Whether it is certain that nothing needs this file, however much of it is left. */
     public boolean isCondemned(Id file) {
         return announced.contains(file) && !doubtful.contains(file);
+    }
+
+    /** Notes for good that the store does without a lost pack. Put back later, it could revive a name that was deleted. */
+    public void forget(Id pack) throws IOException {
+        folders.onAllAtOnce(folders.up(), folder -> {
+            folder.write(
+                    Folder.REMOVED + "/" + pack + FORGOTTEN_SUFFIX,
+                    new FileHeader(FileHeader.Type.REMOVALS, store, pack).encode());
+            folder.device().sync(Folder.REMOVED);
+        });
+        forgotten.add(pack);
+    }
+
+    public boolean isForgotten(Id pack) {
+        return forgotten.contains(pack);
     }
 
     /** Whether nothing that was removed can come back. */

@@ -101,6 +101,10 @@ public final class LocalStorage implements Storage, Packs, Roots {
         return folders;
     }
 
+    public Removals removals() {
+        return removals;
+    }
+
     public PackShelf shelf() {
         return shelf;
     }

@@ -101,6 +101,10 @@ final class PackRecovery {
     }
 
     private void index(Id id, boolean basesKnown) throws IOException {
+        if (removals.isForgotten(id)) {
+            LOG.warn("{} was given up for lost, and is not used any more: delete it.", shelf.describe(id));
+            return;
+        }
         CodedPack pack = null;
         PackContents contents;
         try {
