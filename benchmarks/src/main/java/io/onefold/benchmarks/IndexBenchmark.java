@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +40,15 @@ public class IndexBenchmark extends Stage {
     @Setup
     public void fill() throws IOException {
         folder = Scratch.create();
-        Id store = Id.random();
+        Random ids = new Random(1);
+        Id store = Id.random(ids);
         PlainBlock block = PlainBlock.data(Bytes.of(new byte[1]));
         try (LocalIndex filling = LocalIndex.open(new Site(folder.path()), store, Keyring.NONE)) {
             for (int first = 0; first < BLOCKS; first += BLOCKS_IN_A_PACK) {
                 List<BlockInfo> blocks = IntStream.range(first, first + BLOCKS_IN_A_PACK)
                         .mapToObj(number -> BlockInfo.whole(address(number), block))
                         .toList();
-                filling.addPack(Id.random(), BLOCKS_IN_A_PACK, blocks, List.of(), LocalIndex.Choice.NEWER);
+                filling.addPack(Id.random(ids), BLOCKS_IN_A_PACK, blocks, List.of(), LocalIndex.Choice.NEWER);
             }
         }
         index = LocalIndex.open(new Site(folder.path()), store, Keyring.NONE);

@@ -167,7 +167,7 @@ class EncryptionTest {
     @Test
     void aSealedPieceOpensOnlyUnchangedUnderItsOwnLabelAndSalt() throws IOException {
         Keyring keys = Keyring.generate(new Random(1));
-        Id file = Id.random();
+        Id file = Id.random(new Random(2));
         Bytes salt = keys.newSalt();
         Seal seal = keys.fileSeal(file, salt);
         Bytes closed = seal.close(Seal.label(1), Bytes.of(text(1, 100)));

@@ -11,9 +11,12 @@ import static io.onefold.core.Stores.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.Blob;
 import io.onefold.core.Chunking;
 import io.onefold.core.Onefold;
+import io.onefold.core.Session;
 import io.onefold.core.StoreFullException;
+import io.onefold.core.Stores;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.folders.Wishes;
 import java.io.IOException;
@@ -123,6 +126,18 @@ class FailingDiskTest {
             assertThatThrownBy(() -> put(store, "old", random(2, 2 * KIB))).isInstanceOf(StoreFullException.class);
             assertSame(get(store, "old"), random(1, 2 * MIB));
             assertThat(store.delete("old")).isTrue();
+        }
+    }
+
+    @Test
+    void aNearlyFullDiskRefusesBlobsMadeFromOthers() throws IOException {
+        Machine machine = new Machine(1);
+        try (Onefold store = machine.open();
+                Session session = store.session()) {
+            Blob blob = Stores.write(session, random(1, 200 * KIB));
+            machine.device(0).leaveFree(10 * MIB);
+            assertThatThrownBy(() -> session.slice(blob, 1, 100 * KIB)).isInstanceOf(StoreFullException.class);
+            assertThatThrownBy(() -> session.concat(List.of(blob, blob))).isInstanceOf(StoreFullException.class);
         }
     }
 

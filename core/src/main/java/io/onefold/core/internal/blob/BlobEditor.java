@@ -60,6 +60,7 @@ public final class BlobEditor {
     }
 
     public Extent finish() throws IOException {
+        writes.requireRoomForData();
         return tree.finish();
     }
 }

@@ -141,9 +141,7 @@ public final class WriteSet implements AutoCloseable {
                 return;
             }
             OpenPack pack = metadata ? metadataPack : dataPack;
-            OpenPack.Added added = pack == null
-                    ? OpenPack.Added.PACK_CLOSED
-                    : block.info().base() == null ? pack.add(block, null, rival) : addDelta(pack, plan, block, rival);
+            OpenPack.Added added = pack == null ? OpenPack.Added.PACK_CLOSED : addTo(pack, plan, block, rival);
             if (added == OpenPack.Added.YES) {
                 traffic.newBytes().add(block.info().length());
                 return;
@@ -158,14 +156,17 @@ public final class WriteSet implements AutoCloseable {
      * A block never gets a second delta, since either could hide the other and then turn out to have no base: a pack can
      * be indexed before the base of its delta is, and that write may be abandoned.
      */
-    private OpenPack.Added addDelta(OpenPack pack, Plan plan, StoredBlock delta, @Nullable PendingBlock rival)
+    private OpenPack.Added addTo(OpenPack pack, Plan plan, StoredBlock block, @Nullable PendingBlock rival)
             throws IOException {
-        Lock lock = pending.deltaLock(delta.info().address());
+        if (block.info().base() == null) {
+            return pack.add(block, null, rival);
+        }
+        Lock lock = pending.deltaLock(block.info().address());
         lock.lock();
         try {
-            return finder.find(List.of(delta.info().address())).getFirst() != null
+            return finder.find(List.of(block.info().address())).getFirst() != null
                     ? pack.add(plan.whole(), null, rival)
-                    : pack.add(delta, plan.base() instanceof PendingBlock base ? base : null, rival);
+                    : pack.add(block, plan.base() instanceof PendingBlock base ? base : null, rival);
         } finally {
             lock.unlock();
         }

@@ -103,13 +103,7 @@ public final class Inspector {
             if (health.decodable()) {
                 health.faults().forEach(fault -> findings.problem(fault, health.mended()));
                 health.noteIn(storage.shelf().redundancy());
-                if (storage.folders().lost() == 0
-                        && !health.shape().code().equals(storage.folders().erasure())) {
-                    findings.problem(
-                            storage.shelf().describe(id) + " was written with only "
-                                    + health.shape().code(),
-                            false);
-                }
+                storage.shelf().narrowCode(health.shape()).ifPresent(narrow -> findings.problem(narrow, false));
             }
             if (checkBlocks(id) && health.decodable()) {
                 storage.index().packs().markSound(id);

@@ -13,6 +13,7 @@ import io.onefold.core.internal.index.PackRecord;
 import io.onefold.core.internal.local.LocalStorage;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 
 /** Gives back their full redundancy to the packs that a listing shows to lack fragments. It reads no other pack. */
 public final class Restorer {
@@ -67,12 +68,9 @@ public final class Restorer {
         if (health.mended()) {
             health.faults().forEach(fault -> findings.problem(fault, true));
         }
-        boolean narrow = !health.shape().code().equals(storage.folders().erasure());
-        if (health.decodable() && narrow && storage.folders().lost() == 0 && recode(pack)) {
-            findings.problem(
-                    storage.shelf().describe(id) + " was written with only "
-                            + health.shape().code(),
-                    true);
+        Optional<String> narrow = storage.shelf().narrowCode(health.shape());
+        if (health.decodable() && narrow.isPresent() && recode(pack)) {
+            findings.problem(narrow.get(), true);
         } else {
             health.noteIn(storage.shelf().redundancy());
         }

@@ -17,11 +17,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A pack that is encoded for its size alone. */
 final class DryPack implements PackWriter {
-    private final Id id = Id.random();
+    private final Id id = Id.random(ThreadLocalRandom.current());
     private final Originals originals;
     private final DryIndex index;
     private final List<Reread> blocks = Collections.synchronizedList(new ArrayList<>());

@@ -93,8 +93,12 @@ public final class Folders {
     }
 
     /** Two majorities share a folder, so a writer always learns that an earlier one has been there. */
+    public boolean hasQuorum() {
+        return isWritableWith(up.size());
+    }
+
     public boolean isWritable() {
-        return fullAtStart == null && isWritableWith(up.size());
+        return fullAtStart == null && hasQuorum();
     }
 
     /** What a start does before anything else may be written. */
@@ -109,14 +113,13 @@ public final class Folders {
                 preparation.run();
             }
         } catch (StoreFullException e) {
-            fullAtStart = e;
+            stayReadOnly(e);
         }
     }
 
-    public static StoreFullException readOnlyAfter(StoreFullException fullAtStart) {
-        return new StoreFullException(
-                "the store is read-only, because its disk was full when it was opened: free some space and open it again",
-                fullAtStart);
+    /** Refuses all writes of this run, whose start found no room for what it had to do. */
+    public void stayReadOnly(StoreFullException cause) {
+        fullAtStart = cause;
     }
 
     private boolean isWritableWith(int folders) {
@@ -126,7 +129,9 @@ public final class Folders {
     public void requireWritable() throws OnefoldException {
         StoreFullException full = fullAtStart;
         if (full != null) {
-            throw readOnlyAfter(full);
+            throw new StoreFullException(
+                    "the store is read-only, because its disk was full when it was opened: free some space and open it again",
+                    full);
         }
         if (!isWritable()) {
             throw new OnefoldException("the store is read-only, because only " + up.size() + " of its " + count

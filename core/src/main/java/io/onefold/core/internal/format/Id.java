@@ -1,6 +1,5 @@
 package io.onefold.core.internal.format;
 
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
@@ -9,12 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** 128 random bits that name a store, a device, a pack or a segment. */
 public record Id(long high, long low) implements Comparable<Id> {
 
-    private static final SecureRandom RANDOM = new SecureRandom();
     private static final Pattern TEXT = Pattern.compile("[0-9a-f]{32}");
-
-    public static Id random() {
-        return random(RANDOM);
-    }
 
     public static Id random(RandomGenerator entropy) {
         return new Id(entropy.nextLong(), entropy.nextLong());

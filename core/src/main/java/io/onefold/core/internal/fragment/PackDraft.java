@@ -174,8 +174,7 @@ public final class PackDraft implements PackSource, PackSink {
 
     private void requireSafe() throws OnefoldException {
         if (!isSafe()) {
-            throw new OnefoldException(
-                    "a folder failed during the write, and left it too little redundancy: try again");
+            throw Redundancy.lostDuringWrite();
         }
     }
 

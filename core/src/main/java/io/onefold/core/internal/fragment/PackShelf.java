@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -62,6 +63,13 @@ public final class PackShelf {
     /** How a message should name a pack. */
     public String describe(Id pack) {
         return folders.describe(PackNames.published(pack));
+    }
+
+    /** What is wrong with a pack whose code is narrower than the store's, if all folders are up so that it need not be. */
+    public Optional<String> narrowCode(Shape pack) {
+        return folders.lost() == 0 && !pack.code().equals(folders.erasure())
+                ? Optional.of(describe(pack.pack()) + " was written with only " + pack.code())
+                : Optional.empty();
     }
 
     public Redundancy redundancy() {

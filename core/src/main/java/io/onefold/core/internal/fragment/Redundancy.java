@@ -1,5 +1,6 @@
 package io.onefold.core.internal.fragment;
 
+import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.folders.Folders;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,6 +17,10 @@ public final class Redundancy {
     Redundancy(Folders folders) {
         this.folders = folders;
         tally = best();
+    }
+
+    public static OnefoldException lostDuringWrite() {
+        return new OnefoldException("a folder failed during the write, and left it too little redundancy: try again");
     }
 
     private Tally best() {

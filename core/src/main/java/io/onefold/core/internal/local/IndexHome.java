@@ -16,7 +16,6 @@ import io.onefold.core.internal.index.LocalIndex;
 import io.onefold.core.internal.index.OverlayDatabase;
 import java.io.IOException;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +33,6 @@ final class IndexHome implements IndexSite {
     private final Database.Factory databases;
     private final long cacheBytes;
     private final Refill refill;
-    private volatile @Nullable StoreFullException fullAtStart;
 
     IndexHome(Membership membership, Database.Factory databases, long cacheBytes, Refill refill) {
         this.membership = membership;
@@ -53,7 +51,7 @@ final class IndexHome implements IndexSite {
         try {
             return databases.open(home.get().device(), cacheBytes);
         } catch (StoreFullException full) {
-            fullAtStart = full;
+            folders.stayReadOnly(full);
             try {
                 return new OverlayDatabase(databases.openForReading(home.get().device(), cacheBytes));
             } catch (IOException e) {
@@ -66,13 +64,6 @@ final class IndexHome implements IndexSite {
             }
             LOG.warn("Rebuilding the index from the packs: {}", e.getMessage());
             return replace();
-        }
-    }
-
-    void requireWritable() throws StoreFullException {
-        StoreFullException full = fullAtStart;
-        if (full != null) {
-            throw Folders.readOnlyAfter(full);
         }
     }
 

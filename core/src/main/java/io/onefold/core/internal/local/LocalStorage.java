@@ -12,10 +12,10 @@ import io.onefold.core.internal.folders.Removals;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.fragment.PackNames;
 import io.onefold.core.internal.fragment.PackShelf;
+import io.onefold.core.internal.fragment.Redundancy;
 import io.onefold.core.internal.index.Database;
 import io.onefold.core.internal.index.LocalIndex;
 import io.onefold.core.internal.index.Totals;
-import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.model.RootRecord;
 import io.onefold.core.internal.model.StoredBlock;
@@ -33,10 +33,7 @@ import io.onefold.core.internal.storage.Storage;
 import io.onefold.core.internal.work.MemoryPlan;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The index, packs and roots of a store on one machine. */
@@ -46,16 +43,13 @@ public final class LocalStorage implements Storage, Packs, Roots {
     private final Removals removals;
     private final PackShelf shelf;
     private final PackFiles files;
-    private final IndexHome home;
     private final LocalIndex index;
     private final Sealer sealer;
     private final SegmentLog log;
     private final Reserve reserve;
     private final boolean openedWritable;
-    private final Map<Id, UnreadablePack> unreadable = new ConcurrentHashMap<>();
-
-    /** What a later rebuild could not read may have been a pack that was only half published at that moment. */
-    private final Set<Id> unreadableAtStart;
+    private final UnreadablePacks unreadable = new UnreadablePacks();
+    private volatile boolean hasCaughtUp;
 
     public LocalStorage(Membership membership, Database.Factory databases, PackTools tools, MemoryPlan memory)
             throws IOException {
@@ -66,13 +60,16 @@ public final class LocalStorage implements Storage, Packs, Roots {
         shelf = new PackShelf(folders, membership.store(), removals, tools.workers(), memory.cellBytes());
         files = new PackFiles(shelf, membership.keys(), tools, memory.tableCacheBytes());
         folders.prepare(shelf::recoverIncoming);
-        home = new IndexHome(membership, databases, memory.indexCacheBytes(), this::catchUp);
+        IndexHome home = new IndexHome(membership, databases, memory.indexCacheBytes(), this::catchUp);
         index = LocalIndex.open(home, membership.store(), membership.keys());
         reserve = new Reserve(folders, index);
         try {
             index.rebuildIfItKnows(removals.condemned());
-            catchUp(index);
-            unreadableAtStart = Set.copyOf(unreadable.keySet());
+            // A rebuild has read every pack already.
+            if (!hasCaughtUp) {
+                catchUp(index);
+            }
+            unreadable.endStart();
             SegmentFiles segments = new SegmentFiles(folders, membership.store(), membership.keys(), removals);
             sealer = new Sealer(segments, this::storeSealed);
             log = new SegmentLog(segments, index, sealer, tools.workers(), memory.segmentBytes());
@@ -89,8 +86,8 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     private void catchUp(LocalIndex behind) throws IOException {
-        List<UnreadablePack> found = new PackRecovery(folders, shelf, removals, files, behind).run();
-        found.forEach(pack -> unreadable.put(pack.id(), pack));
+        unreadable.addAll(new PackRecovery(folders, shelf, removals, files, behind).run());
+        hasCaughtUp = true;
     }
 
     public void settleRemovals() throws IOException {
@@ -118,23 +115,12 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     public List<UnreadablePack> unreadablePacks() throws IOException {
-        for (Id pack : List.copyOf(unreadable.keySet())) {
-            if (index.packs().find(pack) != null) {
-                unreadable.remove(pack);
-            }
-        }
-        return List.copyOf(unreadable.values());
+        return unreadable.list(index.packs());
     }
 
     /** Deletes the unreadable data packs, once it is certain that nothing needs them. */
     public void removeUnreadablePacks() throws IOException {
-        List<Id> needless = unreadablePacks().stream()
-                .filter(pack -> !pack.mayHoldRoots())
-                .map(UnreadablePack::id)
-                .filter(unreadableAtStart::contains)
-                .toList();
-        files.remove(needless);
-        needless.forEach(unreadable::remove);
+        unreadable.removeData(index.packs(), files);
     }
 
     @Override
@@ -164,7 +150,6 @@ public final class LocalStorage implements Storage, Packs, Roots {
 
     /** Starts a pack that may use the room which data may not. */
     public LocalPackWriter createInReserve(PackStyle style) throws IOException {
-        home.requireWritable();
         return files.create(style, index, LocalPackWriter.RoomCheck.NONE);
     }
 
@@ -204,8 +189,7 @@ public final class LocalStorage implements Storage, Packs, Roots {
     @Override
     public void requireProtectedSince(int failures) throws OnefoldException {
         if (failures < folders.failures() && shelf.redundancy().survivableFailures() < 1) {
-            throw new OnefoldException(
-                    "a folder failed during the write, and left it too little redundancy: try again");
+            throw Redundancy.lostDuringWrite();
         }
     }
 
@@ -231,15 +215,12 @@ public final class LocalStorage implements Storage, Packs, Roots {
     @Override
     public boolean compareAndSet(List<RootChange> changes, List<StoredBlock> carried) throws IOException {
         requireWritable();
-        if (carried.stream().anyMatch(block -> block.info().kind() != BlockKind.METADATA)) {
-            requireRoomForData();
-        }
         return log.commit(changes, carried);
     }
 
     /** Whether this run began with enough folders to have seen every write that was ever acknowledged. */
-    public boolean hasSeenEverything() {
-        return openedWritable && unreadable.isEmpty();
+    public boolean hasSeenEverything() throws IOException {
+        return openedWritable && unreadablePacks().isEmpty();
     }
 
     public boolean isWritable() {
@@ -253,13 +234,11 @@ public final class LocalStorage implements Storage, Packs, Roots {
 
     public void requireWritable() throws IOException {
         folders.requireWritable();
-        home.requireWritable();
-        for (UnreadablePack pack : unreadablePacks()) {
-            if (pack.mayHoldRoots()) {
-                throw new CorruptDataException(
-                        "the store is read-only, because the damaged " + shelf.describe(pack.id())
-                                + " may hold its latest changes: put that file back from a copy, or move it away to do without them");
-            }
+        Optional<Id> damaged = unreadable.anyThatMayHoldRoots(index.packs());
+        if (damaged.isPresent()) {
+            throw new CorruptDataException(
+                    "the store is read-only, because the damaged " + shelf.describe(damaged.get())
+                            + " may hold its latest changes: put that file back from a copy, or move it away to do without them");
         }
     }
 

@@ -88,10 +88,10 @@ final class PackRecovery {
         int known = shelf.redundancy().survivableFailures();
         boolean inDoubt = fragments < folders.erasure().fragments()
                 && fragments <= needed
-                && fragments - needed < (folders.isWritable() ? Math.max(0, known) : known);
+                && fragments - needed < (folders.hasQuorum() ? Math.max(0, known) : known);
         int margin = inDoubt ? shelf.margin(pack) : Math.max(-1, fragments - needed);
         shelf.redundancy().note(fragments, fragments - margin);
-        if (margin < 0 && folders.isWritable()) {
+        if (margin < 0 && folders.hasQuorum()) {
             LOG.error(
                     "{} is missing{}. Put it back, or store the data that it held again.",
                     shelf.describe(pack),

@@ -30,6 +30,6 @@ public interface Packs {
     /** Throws if what was protected when there had been so many {@link #failures} may no longer be. */
     void requireProtectedSince(int failures) throws IOException;
 
-    /** Throws {@link StoreFullException} if the room that is left is needed to delete and collect. */
+    /** Throws {@link StoreFullException} if the room that is left is needed to delete and collect. {@link #append} does not ask. */
     void requireRoomForData() throws IOException;
 }
