@@ -4,11 +4,11 @@ import io.onefold.core.internal.work.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -33,7 +33,7 @@ final class Scheduler {
     /** About as long as a small collection takes. */
     private static final int RACE_TICKS = 400;
 
-    /** Long enough to tell a deadlock from a wait for a monitor or a clock. */
+    /** How long a thread may wait for one of the JDK's own. */
     private static final int DEADLOCK_SECONDS = 10;
 
     /** Far above those that the JDK gives out. */
@@ -50,15 +50,16 @@ final class Scheduler {
     private final int ticksPerNap;
     private final ThreadFactory threads;
     private final ExecutorService own;
-    private final BlockingQueue<Runnable> woken = new LinkedBlockingQueue<>();
+    private final Queue<Runnable> woken = new ArrayDeque<>();
+    private final BlockingQueue<Runnable> wokenFromOutside = new LinkedBlockingQueue<>();
     private final List<Ready> ready = new ArrayList<>();
-    private final Set<Thread> started = new LinkedHashSet<>();
+    private final List<Thread> alive = new ArrayList<>();
     private long nextThreadId = FIRST_THREAD_ID;
     private long now;
     private long raceEndsAt;
     private long napTicks;
     private volatile Thread carrier;
-    private volatile Throwable failure;
+    private Throwable failure;
 
     Scheduler(RandomGenerator random) {
         this.random = random;
@@ -67,11 +68,10 @@ final class Scheduler {
         ThreadFactory virtual = builderOn(this::wake)
                 .uncaughtExceptionHandler((thread, thrown) -> failure = failure == null ? thrown : failure)
                 .factory();
-        threads = work -> withSeededChance(virtual.newThread(() -> {
-            started.add(Thread.currentThread());
-            work.run();
-            started.remove(Thread.currentThread());
-        }));
+        threads = work -> {
+            alive.add(withSeededChance(virtual.newThread(work)));
+            return alive.getLast();
+        };
         own = Executors.newThreadPerTaskExecutor(threads);
     }
 
@@ -103,12 +103,10 @@ final class Scheduler {
         }
     }
 
-    /** The JDK ends a wait for a monitor or a clock on a thread of its own, whenever that happens to run. */
     private void wake(Runnable thread) {
-        if (!Thread.currentThread().isVirtual() && !Thread.currentThread().equals(carrier)) {
-            failure = new AssertionError("a thread waited for a monitor or a clock, so this run cannot be replayed");
-        }
-        woken.add(thread);
+        boolean own =
+                Thread.currentThread().isVirtual() || Thread.currentThread().equals(carrier);
+        (own ? woken : wokenFromOutside).add(thread);
     }
 
     Workers newWorkers() {
@@ -123,10 +121,11 @@ final class Scheduler {
             Ready next = pick();
             now = Math.max(now, next.wakesAt());
             next.thread().run();
+            outwaitMonitors();
             if (napTicks > 0) {
                 // A thread that yields is the last to be woken.
-                List<Runnable> all = new ArrayList<>();
-                woken.drainTo(all);
+                List<Runnable> all = new ArrayList<>(woken);
+                woken.clear();
                 ready.add(new Ready(all.removeLast(), now + napTicks));
                 woken.addAll(all);
                 napTicks = 0;
@@ -137,8 +136,28 @@ final class Scheduler {
         }
     }
 
+    /**
+     * The JDK hands a monitor over on a thread of its own, at a time that no seed decides. So nothing else runs until then,
+     * and a wait for a monitor that another simulated thread holds is a deadlock.
+     */
+    private void outwaitMonitors() {
+        while (threadsThatAreNotParked() > ready.size() + woken.size()) {
+            awaitOutside().run();
+        }
+    }
+
+    private long threadsThatAreNotParked() {
+        alive.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+        return alive.stream()
+                .map(Thread::getState)
+                .filter(state -> state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED)
+                .count();
+    }
+
     private Ready pick() {
-        for (Runnable thread = ready.isEmpty() ? awaitWoken() : woken.poll(); thread != null; thread = woken.poll()) {
+        for (Runnable thread = ready.isEmpty() && woken.isEmpty() ? awaitOutside() : woken.poll();
+                thread != null;
+                thread = woken.poll()) {
             ready.add(new Ready(thread, now));
         }
         long due = Math.max(now, ready.stream().mapToLong(Ready::wakesAt).min().orElseThrow());
@@ -150,11 +169,11 @@ final class Scheduler {
         }
     }
 
-    private Runnable awaitWoken() {
+    private Runnable awaitOutside() {
         try {
-            Runnable thread = woken.poll(DEADLOCK_SECONDS, TimeUnit.SECONDS);
+            Runnable thread = wokenFromOutside.poll(DEADLOCK_SECONDS, TimeUnit.SECONDS);
             if (thread == null) {
-                throw new AssertionError("every thread waits for another:\n" + stacks());
+                throw new AssertionError("every thread waits for another, or one for a monitor:\n" + stacks());
             }
             return thread;
         } catch (InterruptedException e) {
@@ -163,7 +182,7 @@ final class Scheduler {
     }
 
     private String stacks() {
-        return started.stream()
+        return alive.stream()
                 .map(thread -> Arrays.stream(thread.getStackTrace())
                         .filter(frame -> frame.getClassName().startsWith("io.onefold"))
                         .map(frame -> "\n  in " + frame)
