@@ -12,6 +12,8 @@ import io.onefold.core.internal.index.IndexLease;
 import io.onefold.core.internal.index.PackRecord;
 import io.onefold.core.internal.local.LocalStorage;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,6 +35,7 @@ public final class Restorer {
         // The open segment may have too few mirrors.
         storage.log().sealAll();
         storage.settleRemovals();
+        turns.take(this::removeStrays);
         Erasure erasure = storage.folders().erasure();
         Redundancy.Recount recount = storage.shelf().redundancy().recount();
         try (recount) {
@@ -51,6 +54,25 @@ public final class Restorer {
             }
             recount.finish();
         }
+    }
+
+    /** No check mends a pack that is not indexed, so the next start would take it in with whatever it lacks by then. */
+    private boolean removeStrays() throws IOException {
+        List<Id> strays = storage.shelf().strays();
+        if (strays.isEmpty()) {
+            return false;
+        }
+        try (IndexLease lease = storage.index().lease()) {
+            List<Id> unindexed = new ArrayList<>();
+            for (Id pack : strays) {
+                if (storage.index().packs().find(pack) == null) {
+                    unindexed.add(pack);
+                }
+            }
+            lease.removePacks(List.of(), List.of(), () -> storage.files().remove(unindexed));
+        }
+        storage.shelf().settleStrays(strays);
+        return true;
     }
 
     private boolean restore(Id id, Findings findings) throws IOException {

@@ -184,7 +184,7 @@ public final class Compactor implements Closeable {
                         () -> storage.files()
                                 .remove(retiring.stream().map(PackRecord::id).toList()));
             } catch (IOException | RuntimeException e) {
-                storage.shelf().noteStray();
+                storage.shelf().noteStrays(retiring.stream().map(PackRecord::id).toList());
                 throw e;
             }
         }

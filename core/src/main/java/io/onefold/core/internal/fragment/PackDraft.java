@@ -182,10 +182,10 @@ public final class PackDraft implements PackSource, PackSink {
         return IntStream.range(0, holders.size()).boxed().collect(Collectors.toMap(index -> index, holders::get));
     }
 
-    /** Drops a pack that was not published or not indexed. Once renamed it is whole, so it stays for the next start. */
+    /** Drops a pack that was not published or not indexed. Once renamed it is whole, and a rebuild of the index may have found it. */
     public void discard() {
         if (renaming) {
-            shelf.noteStray();
+            shelf.noteStrays(List.of(id()));
             return;
         }
         try {

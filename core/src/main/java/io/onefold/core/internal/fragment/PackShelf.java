@@ -44,12 +44,13 @@ public final class PackShelf {
 
     private final Set<Id> suspects = ConcurrentHashMap.newKeySet();
 
+    private final Set<Id> strays = ConcurrentHashMap.newKeySet();
+
     /** Keeps a rebuilt fragment from appearing after its pack was removed. */
     private final ReentrantLock mending = new ReentrantLock();
 
     private final LongAdder damagedReads = new LongAdder();
     private volatile boolean mendsOnRead;
-    private volatile boolean hasStrays;
 
     public PackShelf(Folders folders, Id store, Removals removals, Workers workers, int cellBytes) {
         this.folders = folders;
@@ -99,14 +100,23 @@ public final class PackShelf {
         redundancy.note(fragments, shape.code().data());
     }
 
-    /** Notes that some pack may be on disk and not in the index, until the next start. */
-    public void noteStray() {
-        hasStrays = true;
+    /** Notes packs that a failure may have left on disk and out of the index, where the next start would put them. */
+    public void noteStrays(List<Id> packs) {
+        strays.addAll(packs);
+    }
+
+    public List<Id> strays() {
+        return List.copyOf(strays);
+    }
+
+    /** Notes that these are now either indexed or removed. */
+    public void settleStrays(List<Id> packs) {
+        packs.forEach(strays::remove);
     }
 
     /** Whether the next start is sure to find no pack or segment that this run does not know of. */
     public boolean isTidy() throws IOException {
-        return !hasStrays && folders.lost() == 0 && removals.isSettled();
+        return strays.isEmpty() && folders.lost() == 0 && removals.isSettled();
     }
 
     void ensureDirectory(Folder folder, int firstByte) throws IOException {

@@ -109,7 +109,7 @@ final class PackRecovery {
         PackContents contents;
         try {
             pack = removals.isCondemned(id) ? null : shelf.open(id);
-            if (pack == null || (removals.wasAnnounced(id) && shelf.margin(id) < 0)) {
+            if (pack == null || (removals.wasAnnounced(id) && isRemnant(id))) {
                 return;
             }
             contents = files.read(pack);
@@ -148,6 +148,11 @@ final class PackRecovery {
             int margin = folders.count() == 1 ? 0 : shelf.margin(id);
             weigh(id, pack.shape().code().data() + margin);
         }
+    }
+
+    /** A run that missed the notice and came to need the pack would have kept all of it readable. */
+    private boolean isRemnant(Id announced) throws IOException {
+        return shelf.margin(announced) < 0 || !shelf.check(announced, false).decodable();
     }
 
     private boolean isUsable(Address base) throws IOException {
