@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
@@ -35,9 +36,9 @@ public final class Folders {
     private final Workers workers;
     private final RandomGenerator entropy;
     private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicInteger failures = new AtomicInteger();
     private volatile List<Folder> up;
     private volatile List<Folder> readable;
-    private volatile int failures;
     private volatile @Nullable StoreFullException fullAtStart;
 
     Folders(int count, Erasure erasure, List<Folder> present, Workers workers, RandomGenerator entropy) {
@@ -77,7 +78,7 @@ public final class Folders {
 
     /** How often a folder has been set aside since the store was opened. */
     public int failures() {
-        return failures;
+        return failures.get();
     }
 
     /** The slot where a file's copy or fragment with that number goes when all folders are up. */
@@ -247,7 +248,7 @@ public final class Folders {
         lock.lock();
         try {
             up = up.stream().filter(other -> !other.equals(folder)).toList();
-            failures++;
+            failures.incrementAndGet();
         } finally {
             lock.unlock();
         }

@@ -26,7 +26,7 @@ final class UnreadablePacks {
     }
 
     List<UnreadablePack> list(PackTable indexed) throws IOException {
-        for (Id pack : packs.keySet()) {
+        for (Id pack : List.copyOf(packs.keySet())) {
             if (indexed.find(pack) != null) {
                 packs.remove(pack);
             }
