@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,19 +16,7 @@ class NotImplementedTest extends RefusalTestBase {
     private static final String NOT_IMPLEMENTED = "501 NotImplemented";
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "acl",
-                "attributes",
-                "legal-hold",
-                "retention",
-                "restore",
-                "select",
-                "torrent",
-                "renameObject",
-                "versionId=3",
-                "notInventedYet"
-            })
+    @ValueSource(strings = {"restore", "select", "torrent", "renameObject", "notInventedYet"})
     void callsOnAnObject(String query) throws IOException {
         for (String method : List.of("GET", "PUT", "POST", "DELETE")) {
             assertRefused(NOT_IMPLEMENTED, raw(method, "/k?" + query));
@@ -35,20 +24,7 @@ class NotImplementedTest extends RefusalTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "acl",
-                "cors",
-                "encryption",
-                "lifecycle",
-                "notification",
-                "object-lock",
-                "policy",
-                "replication",
-                "tagging",
-                "website",
-                "notInventedYet"
-            })
+    @ValueSource(strings = {"logging", "notification", "replication", "website", "notInventedYet"})
     void callsOnABucket(String query) throws IOException {
         String empty = server.newBucket();
         for (String method : List.of("GET", "PUT", "POST", "DELETE")) {
@@ -59,13 +35,15 @@ class NotImplementedTest extends RefusalTestBase {
 
     @ParameterizedTest
     @CsvSource({
-        "PUT, /k?tagging",
-        "DELETE, /k?tagging",
-        "PUT, ?versioning",
+        "POST, /k?tagging",
+        "DELETE, /k?acl",
+        "DELETE, /k?retention",
+        "DELETE, ?versioning",
+        "DELETE, ?object-lock",
         "DELETE, ?uploads",
         "PUT, /k?uploads",
         "PUT, /k?partNumber=1",
-        "POST, ''"
+        "PUT, /k?versionId=null"
     })
     void callsThatResembleOneThatIsBuilt(String method, String afterBucket) throws IOException {
         assertRefused(NOT_IMPLEMENTED, raw(method, afterBucket));
@@ -74,17 +52,14 @@ class NotImplementedTest extends RefusalTestBase {
     @ParameterizedTest
     @CsvSource({
         "x-amz-server-side-encryption, AES256",
-        "x-amz-server-side-encryption-customer-algorithm, AES256",
-        "x-amz-object-lock-mode, COMPLIANCE",
-        "x-amz-acl, public-read",
-        "x-amz-grant-read, id=other",
-        "x-amz-tagging, a=b",
+        "x-amz-server-side-encryption, aws:kms",
+        "x-amz-object-lock-event-hold, ON",
+        "x-amz-grant-delete, id=other",
         "x-amz-storage-class, GLACIER",
         "x-amz-write-offset-bytes, 7",
         "x-amz-checksum-sha512, AAAA",
         "x-amz-copy-source-range, bytes=0-1",
-        "content-range, bytes 0-4/10",
-        "if-none-match, \"etag\""
+        "content-range, bytes 0-4/10"
     })
     void aPromiseThatCannotBeKeptIsRefused(String header, String value) throws IOException {
         assertRefused(NOT_IMPLEMENTED, raw("PUT", "/k").body("later").header(header, value));
@@ -93,26 +68,26 @@ class NotImplementedTest extends RefusalTestBase {
 
     @Test
     void aNarrowedDeleteIsNeverWidened() throws IOException {
-        for (String field : List.of("<VersionId>3</VersionId>", "<ETag>other</ETag>", "<Size>1</Size>")) {
+        Map<String, String> outcomes = Map.of(
+                "<VersionId>3</VersionId>", "200 InvalidArgument",
+                "<ETag>other</ETag>", "200 PreconditionFailed",
+                "<Size>1</Size>", "200 PreconditionFailed",
+                "<LastModifiedTime>2020-01-01T00:00:00Z</LastModifiedTime>", "200 PreconditionFailed",
+                "<NotInventedYet/>", "400 MalformedXML");
+        for (Map.Entry<String, String> field : outcomes.entrySet()) {
             assertRefused(
-                    NOT_IMPLEMENTED,
-                    raw("POST", "?delete").bodyWithMd5("<Delete><Object><Key>k</Key>" + field + "</Object></Delete>"));
+                    field.getValue(),
+                    raw("POST", "?delete")
+                            .bodyWithMd5("<Delete><Object><Key>k</Key>" + field.getKey() + "</Object></Delete>"));
         }
-        assertRefused(NOT_IMPLEMENTED, raw("DELETE", "/k").header("x-amz-if-match-size", "1"));
+        assertRefused("412 PreconditionFailed", raw("DELETE", "/k").header("x-amz-if-match-size", "1"));
+        assertRefused("400 InvalidArgument", raw("DELETE", "/k?versionId="));
+        assertRefused(NOT_IMPLEMENTED, raw("DELETE", "/k").header("x-amz-if-not-invented-yet", "1"));
     }
 
     @Test
     void theSdkGetsTheError() {
-        assertFails(
-                NOT_IMPLEMENTED, () -> s3.createBucket(r -> r.bucket("locked").objectLockEnabledForBucket(true)));
-        assertFails("404 NoSuchBucket", () -> s3.headBucket(r -> r.bucket("locked")));
-        assertFails(
-                NOT_IMPLEMENTED,
-                () -> s3.copyObject(r -> r.sourceBucket(bucket)
-                        .sourceKey("k")
-                        .sourceVersionId("3")
-                        .destinationBucket(bucket)
-                        .destinationKey("copy")));
+        assertFails(NOT_IMPLEMENTED, () -> s3.getBucketWebsite(r -> r.bucket(bucket)));
     }
 
     @Test

@@ -1,123 +1,168 @@
 package io.onefold.s3.internal.calls;
 
 import io.onefold.objects.BucketInfo;
+import io.onefold.objects.BucketSettings;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.Page;
-import io.onefold.s3.internal.body.Digests;
-import io.onefold.s3.internal.body.Payload;
+import io.onefold.objects.Versioning;
+import io.onefold.s3.internal.access.Acl;
+import io.onefold.s3.internal.access.AclForms;
+import io.onefold.s3.internal.access.Ownership;
 import io.onefold.s3.internal.http.Response;
+import io.onefold.s3.internal.settings.Document;
+import io.onefold.s3.internal.settings.Tags;
 import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.Numbers;
+import io.onefold.s3.internal.wire.S3Request;
 import io.onefold.s3.internal.wire.XmlElement;
 import io.onefold.s3.internal.wire.XmlWriter;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The calls on buckets themselves. */
 final class Buckets {
     private static final String FIRST_REGION = "us-east-1";
+    private static final Pattern REGION = Pattern.compile("[A-Za-z0-9_-]{0,64}");
     private static final int MAX_BUCKETS_PER_PAGE = 10_000;
 
-    private final ObjectStore store;
-    private final boolean anyRegion;
-    private final String region;
+    private Buckets() {}
 
-    Buckets(ObjectStore store, @Nullable String region) {
-        this.store = store;
-        this.anyRegion = region == null;
-        this.region = region == null ? FIRST_REGION : region;
-    }
-
-    void create(Call call) throws IOException {
-        String constraint = locationConstraint(call);
-        if (!constraint.isEmpty() && !anyRegion && !constraint.equals(region)) {
-            throw ErrorCode.ILLEGAL_LOCATION_CONSTRAINT.error("This server makes buckets only in " + region + ".");
-        }
+    static void create(Call call) throws IOException {
+        ObjectStore store = call.store();
+        BucketSettings settings = withHeaders(call, withConfiguration(call));
         try {
-            store.createBucket(call.bucket());
+            store.createBucket(call.bucket(), call.user(), settings);
         } catch (ObjectStoreException e) {
-            // In its first region, and only there, S3 lets an owner create a bucket again.
-            boolean inFirstRegion = constraint.isEmpty() && region.equals(FIRST_REGION);
-            if (e.reason() != ObjectStoreException.Reason.BUCKET_ALREADY_EXISTS || !inFirstRegion) {
+            if (e.reason() != ObjectStoreException.Reason.BUCKET_ALREADY_EXISTS) {
+                throw e;
+            }
+            if (!store.headBucket(call.bucket()).owner().equals(call.user())) {
+                throw ErrorCode.BUCKET_ALREADY_EXISTS.error("Another user has a bucket of that name.");
+            }
+            // In its first region, and only there, S3 lets an owner create a bucket again. No setting is pretended.
+            if (!regionOf(call, settings).equals(FIRST_REGION)
+                    || settings.hasObjectLock()
+                    || !settings.documents().isEmpty()) {
                 throw e;
             }
         }
         call.send(new Response(200).header("Location", "/" + call.bucket()));
     }
 
-    private static String locationConstraint(Call call) throws IOException {
-        Payload payload = call.payload();
-        Digests digests = Digests.of(call.request(), payload);
-        byte[] document = call.document(payload);
-        digests.check(document);
+    private static BucketSettings withConfiguration(Call call) throws IOException {
+        byte[] document = call.document();
         if (document.length == 0) {
-            return "";
+            return BucketSettings.defaults();
         }
         XmlElement configuration = XmlElement.parse(document, "CreateBucketConfiguration");
         for (XmlElement setting : configuration.children()) {
-            if (!setting.name().equals("LocationConstraint")
+            if (!List.of("LocationConstraint", "Tags").contains(setting.name())
                     && !setting.children().isEmpty()) {
                 throw ErrorCode.NOT_IMPLEMENTED.error(
                         "Onefold does not implement a new bucket's " + setting.name() + ".");
             }
         }
-        return configuration.find("LocationConstraint").orElse("").trim();
+        String region = configuration.find("LocationConstraint").orElse("").trim();
+        if (!REGION.matcher(region).matches()
+                || (!region.isEmpty() && !call.region().orElse(region).equals(region))) {
+            throw ErrorCode.ILLEGAL_LOCATION_CONSTRAINT.error(call.region()
+                    .map(only -> "This server makes buckets only in " + only + ".")
+                    .orElse("That is not a region's name."));
+        }
+        Optional<XmlElement> tags = configuration.child("Tags");
+        return Document.TAGS.set(
+                Document.REGION.set(BucketSettings.defaults(), region.equals(FIRST_REGION) ? "" : region),
+                BucketSettingCalls.tagsDocument(tags.isPresent() ? Tags.in(tags.get(), Tags.MAX_ON_BUCKET) : Map.of()));
     }
 
-    void head(Call call) throws IOException {
-        store.headBucket(call.bucket());
-        call.send(new Response(200).header("x-amz-bucket-region", region));
+    private static BucketSettings withHeaders(Call call, BucketSettings base) throws IOException {
+        S3Request request = call.request();
+        String owner = call.user();
+        Acl acl =
+                AclForms.inHeaders(request, owner, owner, call.store().users()).orElse(Acl.privateTo(owner));
+        BucketSettings settings = Document.ACL.set(base, acl.encode(owner));
+        String ownership = request.header("x-amz-object-ownership");
+        if (ownership != null) {
+            Ownership known = Ownership.named(ownership)
+                    .orElseThrow(
+                            () -> ErrorCode.INVALID_ARGUMENT.error("x-amz-object-ownership is not one of the three."));
+            settings = AccessCalls.withOwnership(settings, known, acl, owner);
+        }
+        return switch (request.headers()
+                .getOrDefault("x-amz-bucket-object-lock-enabled", "false")
+                .toLowerCase(Locale.ROOT)) {
+            case "true" -> settings.withVersioning(Versioning.ENABLED).withObjectLock();
+            case "false" -> settings;
+            default ->
+                throw ErrorCode.INVALID_ARGUMENT.error("x-amz-bucket-object-lock-enabled must be true or false.");
+        };
     }
 
-    void location(Call call) throws IOException {
-        store.headBucket(call.bucket());
+    /** A server that takes any region says that a bucket is where its maker asked for it. */
+    private static String regionOf(Call call, BucketSettings settings) {
+        String asked = Document.REGION.in(settings);
+        return call.region().orElse(asked.isEmpty() ? FIRST_REGION : asked);
+    }
+
+    static void head(Call call) throws IOException {
+        call.send(new Response(200).header("x-amz-bucket-region", regionOf(call, call.settings())));
+    }
+
+    static void location(Call call) throws IOException {
+        String region = regionOf(call, call.settings());
         call.send(XmlWriter.document("LocationConstraint").content(region.equals(FIRST_REGION) ? "" : region));
     }
 
-    /** An empty configuration says that versioning was never enabled. */
-    void versioning(Call call) throws IOException {
-        store.headBucket(call.bucket());
-        call.send(XmlWriter.document("VersioningConfiguration"));
-    }
-
-    void delete(Call call) throws IOException {
-        store.deleteBucket(call.bucket());
+    static void delete(Call call) throws IOException {
+        call.store().deleteBucket(call.bucket());
         call.send(new Response(204));
     }
 
-    void list(Call call) throws IOException {
+    /** Lists the caller's own. */
+    static void list(Call call) throws IOException {
+        ObjectStore store = call.store();
         Map<String, String> query = call.request().query();
         String max = query.get("max-buckets");
-        int room = max == null
+        int limit = max == null
                 ? MAX_BUCKETS_PER_PAGE
                 : (int) Numbers.argument("max-buckets", max, 1, MAX_BUCKETS_PER_PAGE);
         String prefix = query.getOrDefault("prefix", "");
+        String region = query.get("bucket-region");
         String after = ContinuationTokens.decode(query.getOrDefault("continuation-token", ""));
         call.reserveMemory(Admission.STREAM_BYTES);
-        XmlWriter xml = XmlWriter.document("ListAllMyBucketsResult");
-        Access.writeOwner(xml, "Owner");
-        xml.start("Buckets");
-        boolean more = anyRegion || query.getOrDefault("bucket-region", region).equals(region);
-        while (more && room > 0) {
-            Page<BucketInfo> page = store.listBuckets(
-                    ListQuery.all().withPrefix(prefix).withStartAfter(after).withLimit(room));
+        List<BucketInfo> owned = new ArrayList<>();
+        Page<BucketInfo> page;
+        do {
+            page = store.listBuckets(ListQuery.all().withPrefix(prefix).withStartAfter(after));
             for (BucketInfo bucket : page.entries()) {
-                xml.start("Bucket")
-                        .text("Name", bucket.name())
-                        .text("CreationDate", Dates.xml(bucket.created()))
-                        .end();
+                if (bucket.owner().equals(call.user())
+                        && (region == null || region.equals(regionOf(call, store.settings(bucket.name()))))) {
+                    owned.add(bucket);
+                }
             }
-            room -= page.entries().size();
             after = page.last();
-            more = page.truncated();
+        } while (page.truncated() && owned.size() <= limit);
+        XmlWriter xml = AclForms.user(XmlWriter.document("ListAllMyBucketsResult"), "Owner", call.user())
+                .start("Buckets");
+        for (BucketInfo bucket : owned.subList(0, Math.min(limit, owned.size()))) {
+            xml.start("Bucket")
+                    .text("Name", bucket.name())
+                    .text("CreationDate", Dates.xml(bucket.created()))
+                    .end();
         }
         xml.end();
-        if (more) {
-            xml.text("ContinuationToken", ContinuationTokens.encode(after));
+        if (owned.size() > limit) {
+            xml.text(
+                    "ContinuationToken",
+                    ContinuationTokens.encode(owned.get(limit - 1).name()));
         }
         if (!prefix.isEmpty()) {
             xml.echo("Prefix", prefix);

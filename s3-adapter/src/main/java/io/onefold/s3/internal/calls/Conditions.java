@@ -2,10 +2,13 @@ package io.onefold.s3.internal.calls;
 
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.Precondition;
+import io.onefold.s3.internal.access.Guard;
+import io.onefold.s3.internal.access.Subject;
 import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -48,23 +51,28 @@ final class Conditions {
                 || validator.equals(Dates.http(object.lastModified()));
     }
 
-    static Precondition forWrite(S3Request request) throws S3Error {
-        String match = request.header("if-match");
-        String noneMatch = request.header("if-none-match");
-        if (noneMatch != null) {
-            if (match != null || !Etags.unquote(noneMatch).equals("*")) {
-                throw ErrorCode.NOT_IMPLEMENTED
-                        .error("On a write, If-None-Match must be * and cannot go with If-Match.")
-                        .detail("Header", "If-None-Match");
-            }
-            return Precondition.ifAbsent();
+    /** The conditions on the object that a write replaces. */
+    static Precondition forWrite(Call call) throws IOException {
+        String match = call.request().header("if-match");
+        String noneMatch = call.request().header("if-none-match");
+        Precondition precondition = match == null ? Precondition.none() : ifMatch(call.guard(), call.subject(), match);
+        if (noneMatch == null) {
+            return precondition;
         }
-        if (match == null) {
-            return Precondition.none();
+        if (Etags.unquote(noneMatch).equals("*")) {
+            return precondition.and(Precondition.ifAbsent());
         }
-        return match.equals("*")
-                ? Precondition.ifPresent()
-                : Precondition.ifMatch(Etags.parseList(match).toArray(String[]::new));
+        call.guard().requireReadable(call.subject());
+        return precondition.and(Precondition.ifNoneMatch(
+                Etags.parseList(noneMatch.replace("W/\"", "\"")).toArray(String[]::new)));
+    }
+
+    static Precondition ifMatch(Guard guard, Subject subject, String etags) throws IOException {
+        if (Etags.unquote(etags).equals("*")) {
+            return Precondition.ifPresent();
+        }
+        guard.requireReadable(subject);
+        return Precondition.ifMatch(Etags.parseList(etags).toArray(String[]::new));
     }
 
     static S3Error failed(String condition) {

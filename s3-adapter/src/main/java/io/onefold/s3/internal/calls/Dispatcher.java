@@ -1,21 +1,27 @@
 package io.onefold.s3.internal.calls;
 
+import static java.util.Objects.requireNonNull;
+
 import io.onefold.core.OnefoldException;
 import io.onefold.core.SessionExpiredException;
 import io.onefold.core.StoreFullException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
+import io.onefold.s3.internal.access.Gates;
+import io.onefold.s3.internal.access.Visitor;
 import io.onefold.s3.internal.auth.Authenticator;
 import io.onefold.s3.internal.auth.Caller;
 import io.onefold.s3.internal.http.ClientException;
 import io.onefold.s3.internal.http.Exchange;
 import io.onefold.s3.internal.http.HttpHandler;
 import io.onefold.s3.internal.http.Response;
+import io.onefold.s3.internal.post.PostUpload;
 import io.onefold.s3.internal.wire.Domains;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
 import java.io.IOException;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,10 +30,10 @@ import org.slf4j.LoggerFactory;
 public final class Dispatcher implements HttpHandler {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
-    private final Routes routes;
+    private final Routes routes = new Routes();
+    private final Call.Shared shared;
     private final Domains domains;
     private final Authenticator authenticator;
-    private final Admission admission;
     private final RequestObserver observer;
 
     public Dispatcher(
@@ -37,10 +43,9 @@ public final class Dispatcher implements HttpHandler {
             Authenticator authenticator,
             Admission admission,
             RequestObserver observer) {
-        this.routes = new Routes(store, region);
+        this.shared = new Call.Shared(new Gates(store), admission, region);
         this.domains = domains;
         this.authenticator = authenticator;
-        this.admission = admission;
         this.observer = observer;
     }
 
@@ -53,12 +58,7 @@ public final class Dispatcher implements HttpHandler {
             S3Request request = new S3Request(exchange.request(), domains);
             Route route = routes.find(request);
             callName = route.name();
-            Caller caller = authenticator.authenticate(request);
-            Access.check(caller, callName, request.bucket(), request.key());
-            route.requireUnderstood(request);
-            try (Call call = new Call(request, caller, exchange, requestId, admission)) {
-                route.handler().answer(call);
-            }
+            answer(route, request, exchange, requestId);
         } catch (IOException | RuntimeException failure) {
             S3Error error = explain(failure, callName, requestId);
             // Once a response has begun, leaving it unfinished is the only way to tell the client.
@@ -70,12 +70,52 @@ public final class Dispatcher implements HttpHandler {
         }
     }
 
+    private void answer(Route route, S3Request request, Exchange exchange, String requestId) throws IOException {
+        Gates.Gate gate = route.needsBucket() ? findGate(request) : null;
+        if (route.equals(Routes.PREFLIGHT)) {
+            // A browser signs none, even for a presigned URL.
+            exchange.send(Stamps.add(requireNonNull(gate).cors().preflight(request), requestId));
+            return;
+        }
+        if (gate != null) {
+            gate.cors().headersFor(request).forEach(exchange::addToEveryResponse);
+        }
+        Route.Handler handler = route.handler();
+        S3Request effective = request;
+        Caller caller;
+        if (route.equals(Routes.FORM)) {
+            route.requireUnderstood(request);
+            PostUpload form = PostUpload.accept(request, exchange.body(), authenticator, InstantSource.system());
+            effective = form.request();
+            caller = form.caller();
+            handler = call -> Writes.post(call, form);
+        } else {
+            caller = authenticator.authenticate(request);
+        }
+        Visitor visitor = new Visitor(effective, caller, exchange.remoteAddress(), exchange.tlsProtocol());
+        try (Call call = new Call(shared, visitor, gate, exchange, requestId)) {
+            route.requireUnderstood(effective);
+            if (route.action() != null) {
+                call.require(route.action());
+            }
+            handler.answer(call);
+        }
+    }
+
+    /** A wrong key or clock is the more useful thing to hear of than a missing bucket. */
+    private Gates.Gate findGate(S3Request request) throws IOException {
+        try {
+            return shared.gates().of(request.bucket());
+        } catch (ObjectStoreException missing) {
+            authenticator.authenticate(request);
+            throw missing;
+        }
+    }
+
     private static S3Error explain(Exception failure, String callName, String requestId) {
         return switch (failure) {
             case S3Error error -> error;
-            case ObjectStoreException refused ->
-                new S3Error(
-                        refused.reason().s3Code(), refused.reason().httpStatus(), String.valueOf(refused.getMessage()));
+            case ObjectStoreException refused -> Descriptions.refusal(refused);
             case ClientException client ->
                 switch (client.fault()) {
                     case CLOSED -> ErrorCode.INCOMPLETE_BODY.error("The connection ended before the body did.");

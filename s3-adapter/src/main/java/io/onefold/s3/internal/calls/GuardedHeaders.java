@@ -13,12 +13,10 @@ final class GuardedHeaders {
             Map.entry("x-amz-acl", Set.of("", "private", "bucket-owner-read", "bucket-owner-full-control")),
             Map.entry("x-amz-storage-class", Set.of("", "standard")),
             Map.entry("x-amz-tagging", Set.of("")),
-            Map.entry("x-amz-object-ownership", Set.of("bucketownerenforced")),
+            Map.entry("x-amz-object-ownership", Set.of()),
             Map.entry("x-amz-bucket-object-lock-enabled", Set.of("false")),
             Map.entry("x-amz-bucket-namespace", Set.of("global")),
             Map.entry("x-amz-website-redirect-location", Set.of("")),
-            Map.entry("x-amz-expected-bucket-owner", Set.of()),
-            Map.entry("x-amz-source-expected-bucket-owner", Set.of()),
             Map.entry("x-amz-write-offset-bytes", Set.of()),
             Map.entry("x-amz-mfa", Set.of()));
 

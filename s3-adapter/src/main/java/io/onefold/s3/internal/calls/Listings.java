@@ -1,8 +1,9 @@
 package io.onefold.s3.internal.calls;
 
 import io.onefold.objects.ObjectInfo;
-import io.onefold.objects.ObjectStore;
 import io.onefold.objects.Page;
+import io.onefold.objects.Version;
+import io.onefold.s3.internal.access.AclForms;
 import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.XmlWriter;
@@ -11,30 +12,24 @@ import java.util.Map;
 
 /** The three listings of a bucket's objects. */
 final class Listings {
-    /** The version id of every object in a bucket that never had versioning. */
-    static final String NULL_VERSION = "null";
 
-    private final ObjectStore store;
+    private Listings() {}
 
-    Listings(ObjectStore store) {
-        this.store = store;
-    }
-
-    void first(Call call) throws IOException {
+    static void first(Call call) throws IOException {
         ListingForm form = ListingForm.admit(call, "max-keys");
         String marker = call.request().query().getOrDefault("marker", "");
-        Page<ObjectInfo> page = store.list(call.bucket(), form.after(marker));
+        Page<ObjectInfo> page = call.store().list(call.bucket(), form.after(marker));
         XmlWriter xml = form.start("ListBucketResult", "Name", "MaxKeys", page).text("Marker", form.name(marker));
         if (page.truncated()) {
             xml.text("NextMarker", form.name(page.last()));
         }
         for (ObjectInfo object : page.entries()) {
-            describe(xml.start("Contents"), form, object, true).end();
+            describe(xml.start("Contents"), call, form, object, true).end();
         }
         call.send(form.finish(xml, page));
     }
 
-    void second(Call call) throws IOException {
+    static void second(Call call) throws IOException {
         Map<String, String> query = call.request().query();
         if (!"2".equals(query.get("list-type"))) {
             throw ErrorCode.INVALID_ARGUMENT.error("The only list-type is 2.");
@@ -43,7 +38,7 @@ final class Listings {
         String token = query.get("continuation-token");
         String startAfter = query.getOrDefault("start-after", "");
         String after = token == null || token.isEmpty() ? startAfter : ContinuationTokens.decode(token);
-        Page<ObjectInfo> page = store.list(call.bucket(), form.after(after));
+        Page<ObjectInfo> page = call.store().list(call.bucket(), form.after(after));
         XmlWriter xml = form.start("ListBucketResult", "Name", "MaxKeys", page)
                 .text(
                         "KeyCount",
@@ -59,46 +54,57 @@ final class Listings {
         }
         boolean withOwner = Boolean.parseBoolean(query.get("fetch-owner"));
         for (ObjectInfo object : page.entries()) {
-            describe(xml.start("Contents"), form, object, withOwner).end();
+            describe(xml.start("Contents"), call, form, object, withOwner).end();
         }
         call.send(form.finish(xml, page));
     }
 
-    void versions(Call call) throws IOException {
+    static void versions(Call call) throws IOException {
         ListingForm form = ListingForm.admit(call, "max-keys");
         String keyMarker = call.request().query().getOrDefault("key-marker", "");
         String versionMarker = call.request().query().getOrDefault("version-id-marker", "");
-        if (!versionMarker.isEmpty() && (keyMarker.isEmpty() || !versionMarker.equals(NULL_VERSION))) {
-            throw ErrorCode.INVALID_ARGUMENT.error("The version-id-marker is not a version of the key-marker.");
+        if (!versionMarker.isEmpty() && keyMarker.isEmpty()) {
+            throw ErrorCode.INVALID_ARGUMENT.error("A version-id-marker needs a key-marker.");
         }
-        Page<ObjectInfo> page = store.list(call.bucket(), form.after(keyMarker));
+        Page<Version> page = call.store().listVersions(call.bucket(), form.after(keyMarker), versionMarker);
         XmlWriter xml = form.start("ListVersionsResult", "Name", "MaxKeys", page)
                 .text("KeyMarker", form.name(keyMarker))
                 .text("VersionIdMarker", versionMarker);
         if (page.truncated()) {
-            xml.text("NextKeyMarker", form.name(page.last())).text("NextVersionIdMarker", NULL_VERSION);
+            ObjectInfo last =
+                    page.entries().isEmpty() ? null : page.entries().getLast().info();
+            // After a common prefix the id means nothing, but some clients send it back and cannot send an empty one.
+            xml.text("NextKeyMarker", form.name(page.last()))
+                    .text(
+                            "NextVersionIdMarker",
+                            last != null && last.key().equals(page.last())
+                                    ? last.versionId()
+                                    : ObjectInfo.NULL_VERSION);
         }
-        for (ObjectInfo object : page.entries()) {
-            describe(xml.start("Version"), form, object, true)
-                    .text("VersionId", NULL_VERSION)
-                    .text("IsLatest", true)
+        for (Version version : page.entries()) {
+            ObjectInfo info = version.info();
+            describe(xml.start(info.isDeleteMarker() ? "DeleteMarker" : "Version"), call, form, info, true)
+                    .text("VersionId", info.versionId())
+                    .text("IsLatest", version.isLatest())
                     .end();
         }
         call.send(form.finish(xml, page));
     }
 
-    private static XmlWriter describe(XmlWriter xml, ListingForm form, ObjectInfo object, boolean withOwner) {
-        xml.text("Key", form.name(object.key()))
-                .text("LastModified", Dates.xml(object.lastModified()))
-                .text("ETag", Etags.quote(object.etag()));
+    private static XmlWriter describe(
+            XmlWriter xml, Call call, ListingForm form, ObjectInfo object, boolean withOwner) {
+        xml.text("Key", form.name(object.key())).text("LastModified", Dates.xml(object.lastModified()));
+        if (withOwner) {
+            AclForms.user(xml, "Owner", call.guard().rules().ownerOf(object.settings()));
+        }
+        if (object.isDeleteMarker()) {
+            return xml;
+        }
+        xml.text("ETag", Etags.quote(object.etag()));
         object.checksum()
                 .ifPresent(checksum -> xml.text(
                                 "ChecksumAlgorithm", checksum.algorithm().name())
                         .text("ChecksumType", checksum.type().name()));
-        xml.text("Size", object.sizeBytes());
-        if (withOwner) {
-            Access.writeOwner(xml, "Owner");
-        }
-        return xml.text("StorageClass", "STANDARD");
+        return xml.text("Size", object.sizeBytes()).text("StorageClass", "STANDARD");
     }
 }

@@ -3,14 +3,17 @@ package io.onefold.s3.internal.calls;
 import io.onefold.core.BlobInput;
 import io.onefold.objects.Checksum;
 import io.onefold.objects.ObjectInfo;
-import io.onefold.objects.ObjectStore;
+import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.OpenObject;
 import io.onefold.objects.PartInfo;
+import io.onefold.s3.internal.access.Subject;
 import io.onefold.s3.internal.http.Response;
+import io.onefold.s3.internal.policy.Action;
+import io.onefold.s3.internal.settings.LifecycleForms;
+import io.onefold.s3.internal.settings.LockForms;
 import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Request;
-import io.onefold.s3.internal.wire.XmlWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -21,18 +24,20 @@ final class Reads {
     /** The bytes to send, which are all of them if there is no range, and their checksum if one is known. */
     private record Selection(Optional<ByteRange> range, Optional<Checksum> checksum) {}
 
-    private final ObjectStore store;
+    private Reads() {}
 
-    Reads(ObjectStore store) {
-        this.store = store;
-    }
-
-    void get(Call call) throws IOException {
+    static void get(Call call) throws IOException {
         S3Request request = call.request();
-        try (OpenObject object = store.get(call.bucket(), call.key())) {
+        try (OpenObject object = call.guard().open(Action.GET_OBJECT, call.subject())) {
             ObjectInfo info = object.info();
+            if (call.user().isEmpty()
+                    && request.query().keySet().stream().anyMatch(name -> name.startsWith("response-"))) {
+                // Anyone could otherwise have a public object served as a page.
+                throw ErrorCode.INVALID_REQUEST.error("Only a signed request can override the response's headers.");
+            }
+            Encryption.unlock(call, object);
             if (!Conditions.checkRead(request, "", info)) {
-                Response notModified = identify(new Response(304), info);
+                Response notModified = Descriptions.version(identify(new Response(304), info), call, info);
                 MetadataHeaders.writeCaching(notModified, info.metadata());
                 call.send(notModified);
                 return;
@@ -40,21 +45,36 @@ final class Reads {
             Selection selection = select(call, object);
             ByteRange range = selection.range().orElse(new ByteRange(0, info.sizeBytes()));
             Response response = describe(request, info, selection);
+            describeSettings(response, call, info);
             if (request.method().equals("HEAD") || range.length() == 0) {
                 call.sendHead(response, range.length());
                 return;
             }
-            call.reserveTransfer(range.length());
+            call.reserveTransfer(info.needsCustomerKey() ? -1 : range.length());
             try (BlobInput body = object.read(range.offset(), range.length())) {
                 call.send(response, range.length(), body);
             }
         }
     }
 
-    /** No object has tags, but the AWS CLI asks for them before it copies one in parts. */
-    void tags(Call call) throws IOException {
-        store.head(call.bucket(), call.key());
-        call.send(XmlWriter.document("Tagging").start("TagSet"));
+    /** Tags and locks are told only to a caller who could ask for them. */
+    private static void describeSettings(Response response, Call call, ObjectInfo info) throws IOException {
+        Encryption.describe(Descriptions.version(response, call, info), call, info.needsCustomerKey());
+        ObjectSettings settings = info.settings();
+        Subject subject = call.subject().being(info);
+        if (subject.versionId().isEmpty()) {
+            LifecycleForms.foretell(response, call.settings(), info);
+        }
+        if (!settings.tags().isEmpty() && call.guard().allows(Action.GET_OBJECT_TAGGING, subject)) {
+            response.header(
+                    "x-amz-tagging-count", Integer.toString(settings.tags().size()));
+        }
+        if (settings.retention().isPresent() && call.guard().allows(Action.GET_OBJECT_RETENTION, subject)) {
+            LockForms.describe(response, settings.retention().get());
+        }
+        if (settings.hasLegalHold() && call.guard().allows(Action.GET_OBJECT_LEGAL_HOLD, subject)) {
+            LockForms.describeHold(response);
+        }
     }
 
     private static Selection select(Call call, OpenObject object) throws IOException {

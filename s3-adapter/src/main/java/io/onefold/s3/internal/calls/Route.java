@@ -1,5 +1,6 @@
 package io.onefold.s3.internal.calls;
 
+import io.onefold.s3.internal.policy.Action;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
@@ -7,26 +8,38 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row of {@link Routes}.
  *
  * @param selectors the query parameters, and perhaps the copy source header, that pick this call
  * @param takes the other query parameters and the {@linkplain GuardedHeaders guarded headers} that it acts on
+ * @param action what the caller needs on the bucket; null if the handler asks the guard itself
  */
-record Route(String name, String method, Target target, List<String> selectors, Set<String> takes, Handler handler) {
+record Route(
+        String name,
+        String method,
+        Target target,
+        List<String> selectors,
+        Set<String> takes,
+        @Nullable Action action,
+        Handler handler) {
 
     /** What the path names. */
     enum Target {
         SERVICE,
         BUCKET,
-        OBJECT;
+        OBJECT,
+        NEW_BUCKET,
+        BUCKET_OR_OBJECT;
 
-        static Target of(S3Request request) {
+        boolean fits(S3Request request) {
             if (request.bucket().isEmpty()) {
-                return SERVICE;
+                return this == SERVICE;
             }
-            return request.key().isEmpty() ? BUCKET : OBJECT;
+            return this == BUCKET_OR_OBJECT
+                    || (request.key().isEmpty() ? this == BUCKET || this == NEW_BUCKET : this == OBJECT);
         }
     }
 
@@ -35,8 +48,12 @@ record Route(String name, String method, Target target, List<String> selectors, 
         void answer(Call call) throws IOException;
     }
 
+    boolean needsBucket() {
+        return target != Target.SERVICE && target != Target.NEW_BUCKET;
+    }
+
     boolean matches(S3Request request) {
-        if (!method.equals(request.method()) || target != Target.of(request)) {
+        if (!method.equals(request.method()) || !target.fits(request)) {
             return false;
         }
         for (String selector : selectors) {
@@ -50,7 +67,7 @@ record Route(String name, String method, Target target, List<String> selectors, 
     /** Refuses a request that asks for more than this call does. */
     void requireUnderstood(S3Request request) throws S3Error {
         for (Map.Entry<String, String> parameter : request.query().entrySet()) {
-            if (!isUnderstood(parameter.getKey(), parameter.getValue())) {
+            if (!isUnderstood(parameter.getKey())) {
                 throw ErrorCode.NOT_IMPLEMENTED.error(
                         "Onefold does not implement ?" + parameter.getKey() + " on this request.");
             }
@@ -66,10 +83,7 @@ record Route(String name, String method, Target target, List<String> selectors, 
     }
 
     /** Any unknown parameter might select a call that is not built. S3 keeps those with "x-" for other uses. */
-    private boolean isUnderstood(String parameter, String value) {
-        if (parameter.equals("versionId") && !value.equals(Listings.NULL_VERSION)) {
-            return false;
-        }
+    private boolean isUnderstood(String parameter) {
         return parameter.regionMatches(true, 0, "x-", 0, 2)
                 || (knows(parameter) && !GuardedHeaders.isGuarded(parameter));
     }

@@ -8,20 +8,21 @@ import io.onefold.objects.ChecksumType;
 import io.onefold.objects.CompletedPart;
 import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectInfo;
-import io.onefold.objects.ObjectStore;
-import io.onefold.objects.OpenObject;
 import io.onefold.objects.PartInfo;
 import io.onefold.objects.UploadInfo;
 import io.onefold.objects.WriteOptions;
+import io.onefold.s3.internal.access.UploadNotes;
 import io.onefold.s3.internal.body.ChecksumNames;
 import io.onefold.s3.internal.body.Digests;
 import io.onefold.s3.internal.body.Payload;
 import io.onefold.s3.internal.http.Response;
+import io.onefold.s3.internal.policy.Action;
+import io.onefold.s3.internal.settings.LifecycleForms;
+import io.onefold.s3.internal.settings.Tags;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.Numbers;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
-import io.onefold.s3.internal.wire.UriCoding;
 import io.onefold.s3.internal.wire.XmlElement;
 import io.onefold.s3.internal.wire.XmlWriter;
 import java.io.IOException;
@@ -33,11 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Uploads {
     private static final String OBJECT_SIZE = "x-amz-mp-object-size";
 
-    private final ObjectStore store;
-
-    Uploads(ObjectStore store) {
-        this.store = store;
-    }
+    private Uploads() {}
 
     static String uploadId(Call call) {
         return call.request().query().getOrDefault("uploadId", "");
@@ -48,14 +45,16 @@ final class Uploads {
                 "partNumber", call.request().query().getOrDefault("partNumber", ""), 1, Limits.MAX_PARTS);
     }
 
-    void create(Call call) throws IOException {
+    static void create(Call call) throws IOException {
         S3Request request = call.request();
-        WriteOptions options =
-                withChecksumType(request, WriteOptions.defaults().withMetadata(MetadataHeaders.read(request)));
+        WriteOptions options = withChecksumType(request, NewObjects.admit(call, Tags.inHeader(request)))
+                .withMetadata(MetadataHeaders.read(request))
+                .withInitiator(call.user())
+                .withNote(UploadNotes.of(request));
         options = ChecksumNames.namedBy(request, "x-amz-checksum-algorithm")
                 .map(options::withChecksum)
                 .orElse(options);
-        UploadInfo upload = store.createUpload(call.bucket(), call.key(), options);
+        UploadInfo upload = call.store().createUpload(call.bucket(), call.key(), options);
         Response response = XmlWriter.document("InitiateMultipartUploadResult")
                 .text("Bucket", call.bucket())
                 .echo("Key", call.key())
@@ -64,56 +63,75 @@ final class Uploads {
         upload.checksumAlgorithm()
                 .ifPresent(algorithm -> response.header("x-amz-checksum-algorithm", algorithm.name()));
         upload.checksumType().ifPresent(type -> Descriptions.checksumType(response, type));
-        call.send(response);
+        LifecycleForms.foretell(response, call.settings(), upload);
+        call.send(Encryption.describe(response, call, upload.needsCustomerKey()));
     }
 
-    void putPart(Call call) throws IOException {
+    static void putPart(Call call) throws IOException {
         int number = partNumber(call);
         Payload payload = call.data(Limits.MAX_PART_BYTES);
-        WriteOptions options = Writes.expecting(call.request(), payload);
-        call.reserveTransfer(payload.sizeBytes());
-        PartInfo part = store.putPart(call.bucket(), call.key(), uploadId(call), number, payload, options);
+        UploadInfo upload = call.guard().upload(Action.PUT_OBJECT, call.key(), uploadId(call));
+        WriteOptions options =
+                Writes.expecting(call.request(), payload, Encryption.apply(call, WriteOptions.defaults()));
+        call.reserveTransfer(upload.needsCustomerKey() ? -1 : payload.sizeBytes());
+        PartInfo part = call.store().putPart(call.bucket(), call.key(), upload.uploadId(), number, payload, options);
         Response response = new Response(200).header("ETag", Etags.quote(part.etag()));
         part.checksum().ifPresent(checksum -> Descriptions.checksum(response, checksum));
-        call.send(response);
+        call.send(Encryption.describe(response, call, upload.needsCustomerKey()));
     }
 
-    void copyPart(Call call) throws IOException {
+    static void copyPart(Call call) throws IOException {
         int number = partNumber(call);
-        try (OpenObject source = CopySource.of(call.request()).open(store, call)) {
-            long sizeBytes = source.info().sizeBytes();
+        UploadInfo upload = call.guard().upload(Action.PUT_OBJECT, call.key(), uploadId(call));
+        WriteOptions options = Encryption.apply(call, WriteOptions.defaults());
+        try (CopySource source = CopySource.open(call)) {
+            long sizeBytes = source.object().info().sizeBytes();
             String header = call.request().header("x-amz-copy-source-range");
             ByteRange range = header != null ? ByteRange.ofCopy(header, sizeBytes) : new ByteRange(0, sizeBytes);
-            PartInfo part = store.copyPart(
-                    source, range.offset(), range.length(), call.bucket(), call.key(), uploadId(call), number);
-            call.send(Descriptions.part(XmlWriter.document("CopyPartResult"), part));
+            PartInfo part = call.store()
+                    .copyPart(
+                            source.object(),
+                            range.offset(),
+                            range.length(),
+                            call.bucket(),
+                            call.key(),
+                            upload.uploadId(),
+                            number,
+                            options);
+            Response response = Descriptions.part(XmlWriter.document("CopyPartResult"), part)
+                    .toResponse(200);
+            call.send(Encryption.describe(source.describe(response), call, upload.needsCustomerKey()));
         }
     }
 
-    void complete(Call call) throws IOException {
-        S3Request request = call.request();
-        WriteOptions options = completionOptions(request);
-        Digests digests = Digests.md5Only(request);
+    static void complete(Call call) throws IOException {
+        call.guard().requireAcquaintance(Action.PUT_OBJECT);
+        Digests digests = Digests.md5Only(call.request());
         byte[] document = call.document(call.payload());
         digests.check(document);
         List<CompletedPart> parts = parseParts(XmlElement.parse(document, "CompleteMultipartUpload"));
-        ObjectInfo object = store.completeUpload(call.bucket(), call.key(), uploadId(call), parts, options);
+        // If the upload has ended this can only be a repeat, which changes nothing and must know its id and every ETag.
+        call.freshGuard().requireIfUnfinished(Action.PUT_OBJECT, call.key(), uploadId(call));
+        ObjectInfo object =
+                call.store().completeUpload(call.bucket(), call.key(), uploadId(call), parts, completionOptions(call));
         XmlWriter xml = XmlWriter.document("CompleteMultipartUploadResult")
-                .echo("Location", "http://" + request.header("host") + UriCoding.encodePath(request.path()))
+                .echo("Location", call.location())
                 .text("Bucket", call.bucket())
                 .echo("Key", call.key());
-        call.send(Descriptions.object(xml, object));
+        call.send(NewObjects.describe(Descriptions.object(xml, object).toResponse(200), call, object));
     }
 
-    void abort(Call call) throws IOException {
-        store.abortUpload(call.bucket(), call.key(), uploadId(call));
+    static void abort(Call call) throws IOException {
+        call.guard().upload(Action.ABORT_MULTIPART_UPLOAD, call.key(), uploadId(call));
+        call.store().abortUpload(call.bucket(), call.key(), uploadId(call));
         call.send(new Response(204));
     }
 
     /** A completion's checksum header describes the object, not the request's body. */
-    private static WriteOptions completionOptions(S3Request request) throws S3Error {
-        WriteOptions options =
-                withChecksumType(request, WriteOptions.defaults().withPrecondition(Conditions.forWrite(request)));
+    private static WriteOptions completionOptions(Call call) throws IOException {
+        S3Request request = call.request();
+        WriteOptions options = withChecksumType(request, Encryption.apply(call, WriteOptions.defaults()))
+                .withPrecondition(Conditions.forWrite(call));
         String size = request.header(OBJECT_SIZE);
         if (size != null) {
             options = options.withExpectedSize(Numbers.argument(OBJECT_SIZE, size, 0, Long.MAX_VALUE));

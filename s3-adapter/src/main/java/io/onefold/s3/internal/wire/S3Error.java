@@ -35,6 +35,10 @@ public final class S3Error extends IOException {
         return code;
     }
 
+    public String explanation() {
+        return explanation;
+    }
+
     public Response toResponse(String requestId) {
         XmlWriter xml = XmlWriter.withoutNamespace("Error").text("Code", code).echo("Message", explanation);
         details.forEach(xml::echo);

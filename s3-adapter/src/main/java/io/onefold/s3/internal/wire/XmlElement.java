@@ -37,7 +37,7 @@ public final class XmlElement {
     }
 
     /** Reads a document, which must have this root and no DTD. */
-    public static XmlElement parse(byte[] document, String root) throws S3Error {
+    public static XmlElement parse(byte[] document, String root, String... otherNames) throws S3Error {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -53,7 +53,7 @@ public final class XmlElement {
         try {
             String fromFirstTag = (text.startsWith("\uFEFF") ? text.substring(1) : text).stripLeading();
             XmlElement element = read(factory.createXMLStreamReader(new StringReader(fromFirstTag)));
-            if (!element.name.equals(root)) {
+            if (!element.name.equals(root) && !List.of(otherNames).contains(element.name)) {
                 throw malformed("its root must be " + root);
             }
             return element;
