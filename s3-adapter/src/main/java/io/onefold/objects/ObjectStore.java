@@ -167,7 +167,7 @@ public interface ObjectStore extends AutoCloseable {
      */
     int deleteAll(String bucket, Collection<String> keys) throws IOException;
 
-    /** Carries out up to {@link Limits#MAX_DELETE_KEYS} deletions, in order. One that is refused stops no other. */
+    /** Carries out up to {@link Limits#MAX_DELETE_KEYS} deletions, in order. One that is refused stops no other, but a key that cannot exist refuses them all. */
     List<Deleted> deleteEach(String bucket, List<Deletion> deletions) throws IOException;
 
     /** Starts a multipart upload. It uses all of the options but the precondition and the expectations. */

@@ -110,7 +110,7 @@ class BadRequestTest extends RefusalTestBase {
     void keysAndMetadataHaveS3sLimits() throws IOException {
         assertRefused("400 KeyTooLongError", raw("PUT", "/a" + "%C3%A9".repeat(512)));
         assertRefused(
-                "200 KeyTooLongError",
+                "400 KeyTooLongError",
                 delete("<Delete>" + OBJECT + "<Object><Key>" + "a".repeat(1025) + "</Key></Object></Delete>"));
         assertRefused("400 MetadataTooLarge", raw("PUT", "/k").header("x-amz-meta-a", "b".repeat(2048)));
         assertRefused("400 MetadataTooLarge", raw("POST", "/k?uploads").header("x-amz-meta-a", "b".repeat(2048)));

@@ -79,7 +79,7 @@ final class BucketEdit {
     }
 
     Deleted delete(Deletion deletion) throws IOException {
-        Rules.checkKey(deletion.key());
+
         History history = history(deletion.key());
         boolean namesVersion = !deletion.versionId().isEmpty();
         Entry entry = namesVersion ? history.find(deletion.versionId()) : history.current();

@@ -17,10 +17,7 @@ import java.util.Optional;
 record Deletions(Table table, InstantSource clock) {
     /** Without versioning all of a request fits in one write. With it, each deletion may move an entry of any size. */
     int all(BucketName bucket, List<String> keys) throws IOException {
-        checkCount(keys.size());
-        for (String key : keys) {
-            Rules.checkKey(key);
-        }
+
         int found = 0;
         for (Deleted result : each(bucket, keys.stream().map(Deletion::of).toList())) {
             if (result.refusal().isPresent()) {
@@ -32,7 +29,13 @@ record Deletions(Table table, InstantSource clock) {
     }
 
     List<Deleted> each(BucketName bucket, List<Deletion> deletions) throws IOException {
-        checkCount(deletions.size());
+        if (deletions.size() > Limits.MAX_DELETE_KEYS) {
+            throw new ObjectStoreException(
+                    Reason.INVALID_ARGUMENT, "one request deletes at most " + Limits.MAX_DELETE_KEYS + " keys");
+        }
+        for (Deletion deletion : deletions) {
+            Rules.checkKey(deletion.key());
+        }
         List<Deleted> results = new ArrayList<>();
         do {
             List<Deletion> rest = deletions.subList(results.size(), deletions.size());
@@ -54,12 +57,5 @@ record Deletions(Table table, InstantSource clock) {
         }
         edit.save();
         return results;
-    }
-
-    private static void checkCount(int count) throws ObjectStoreException {
-        if (count > Limits.MAX_DELETE_KEYS) {
-            throw new ObjectStoreException(
-                    Reason.INVALID_ARGUMENT, "one request deletes at most " + Limits.MAX_DELETE_KEYS + " keys");
-        }
     }
 }
