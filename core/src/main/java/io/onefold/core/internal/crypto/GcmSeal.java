@@ -7,7 +7,6 @@ import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.atomic.AtomicLong;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
@@ -22,8 +21,16 @@ final class GcmSeal implements Seal {
     private static final int TAG_BYTES = 16;
     private static final BlockingQueue<Cipher> IDLE = new ArrayBlockingQueue<>(4 * Workers.CORES);
 
-    private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
-    private static final long WARM_UP_AFTER_BYTES = 1 << 20;
+    private static final String ALGORITHM = "AES/GCM/NoPadding";
+
+    private static final int WARM_UP_CALLS = 30_000;
+
+    /** Enough to take the path that whole frames take. */
+    private static final int WARM_UP_BYTES = 592;
+
+    static {
+        Thread.ofPlatform().name("onefold-cipher-warm-up").daemon().start(GcmSeal::warmUp);
+    }
 
     private final SecretKey key;
 
@@ -38,7 +45,6 @@ final class GcmSeal implements Seal {
 
     @Override
     public Bytes close(byte[] label, Bytes plain) {
-        warmUpIfBusy(plain.length());
         byte[] sealed = Arrays.copyOf(Keyring.randomBytes(NONCE_BYTES), plain.length() + overheadBytes());
         try {
             Cipher cipher = start(Cipher.ENCRYPT_MODE, Bytes.of(sealed), label);
@@ -55,7 +61,6 @@ final class GcmSeal implements Seal {
         if (sealed.length() < overheadBytes()) {
             throw new CorruptDataException("encrypted bytes are cut short");
         }
-        warmUpIfBusy(sealed.length());
         try {
             Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, label);
             byte[] plain = cipher.doFinal(sealed.array(), sealed.offset() + NONCE_BYTES, sealed.length() - NONCE_BYTES);
@@ -70,25 +75,26 @@ final class GcmSeal implements Seal {
 
     /**
      * The JVM uses the processor's AES instructions only after some thousands of calls. With whole frames that takes seconds,
-     * at a hundredth of the speed; with small pieces, a moment.
+     * at a hundredth of the speed; with small pieces of one message, a moment. It runs while the store opens, before other
+     * work queues up for the compiler.
      */
-    private static void warmUpIfBusy(int bytes) {
-        long before = BYTES_SO_FAR.getAndAdd(bytes);
-        if (before < WARM_UP_AFTER_BYTES && before + bytes >= WARM_UP_AFTER_BYTES) {
-            Seal seal = new GcmSeal(Keyring.randomBytes(Keyring.KEY_BYTES));
-            try {
-                for (int round = 0; round < 3000; round++) {
-                    seal.open(Seal.label(round), seal.close(Seal.label(round), Bytes.zerosUpTo(600)));
-                }
-            } catch (CorruptDataException e) {
-                throw new IllegalStateException("this Java's AES-256-GCM does not decrypt what it encrypts", e);
+    private static void warmUp() {
+        byte[] plain = new byte[WARM_UP_BYTES];
+        byte[] discarded = new byte[2 * WARM_UP_BYTES];
+        try {
+            Cipher cipher = Cipher.getInstance(ALGORITHM);
+            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(Keyring.randomBytes(Keyring.KEY_BYTES), "AES"));
+            for (int call = 0; call < WARM_UP_CALLS; call++) {
+                cipher.update(plain, 0, plain.length, discarded);
             }
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this Java cannot run AES-256-GCM", e);
         }
     }
 
     private Cipher start(int mode, Bytes sealed, byte[] label) throws GeneralSecurityException {
         Cipher idle = IDLE.poll();
-        Cipher cipher = idle != null ? idle : Cipher.getInstance("AES/GCM/NoPadding");
+        Cipher cipher = idle != null ? idle : Cipher.getInstance(ALGORITHM);
         cipher.init(
                 mode, key, new GCMParameterSpec(Byte.SIZE * TAG_BYTES, sealed.array(), sealed.offset(), NONCE_BYTES));
         cipher.updateAAD(label);

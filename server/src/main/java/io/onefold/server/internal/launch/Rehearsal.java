@@ -32,14 +32,9 @@ public final class Rehearsal {
         run("estimate", source.toString());
         runCommands(scratch);
         Path key = Files.writeString(scratch.resolve("key"), Secrets.randomHex(32));
-        run(
-                "put",
-                source.toString(),
-                "bucket/",
-                "--key-file=" + key,
-                "--erasure=1+1",
-                "--data=" + scratch.resolve("one"),
-                "--data=" + scratch.resolve("two"));
+        runEncrypted(scratch, key, "put", source.toString(), "bucket/", "--erasure=1+1");
+        runEncrypted(
+                scratch, key, "get", "bucket/", scratch.resolve("decrypted").toString());
         InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         try (Node node = Node.builder(scratch.resolve("store"))
                 .listen(anyPort)
@@ -59,6 +54,12 @@ public final class Rehearsal {
         runOnStore(scratch, "verify");
         runOnStore(scratch, "rm", "--recursive", "bucket");
         runOnStore(scratch, "gc");
+    }
+
+    private static void runEncrypted(Path scratch, Path key, String... args) {
+        Stream<String> options =
+                Stream.of("--key-file=" + key, "--data=" + scratch.resolve("one"), "--data=" + scratch.resolve("two"));
+        run(Stream.concat(Stream.of(args), options).toArray(String[]::new));
     }
 
     private static void runOnStore(Path scratch, String... args) {
