@@ -103,6 +103,19 @@ public final class MemoryDevice implements Device {
         }
     }
 
+    /** Whether both halves of its descriptor fail their checksums. This is not a step. */
+    boolean hasRuinedDescriptor() {
+        synchronized (machine) {
+            MemoryFile file = disk.find("onefold.store");
+            if (file == null) {
+                return false;
+            }
+            int half = file.contents().length() / 2;
+            return !file.contents().slice(0, half).endsInOwnChecksum()
+                    && !file.contents().slice(half, half).endsInOwnChecksum();
+        }
+    }
+
     /** It goes by the type in the file's header. This is not a step. */
     boolean isMetadataPack(String name) {
         synchronized (machine) {

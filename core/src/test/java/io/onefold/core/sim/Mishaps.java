@@ -246,6 +246,8 @@ final class Mishaps {
         List.copyOf(unplugged).forEach(number -> bringBack(machine, number));
         restored.forEach(number -> machine.device(number).replaceWithBlank());
         restored.clear();
+        // It could be another store's, so a repair asks for it to be emptied.
+        machine.devices().stream().filter(MemoryDevice::hasRuinedDescriptor).forEach(MemoryDevice::replaceWithBlank);
     }
 
     void repaired() {
