@@ -19,7 +19,7 @@ final class GcmSeal implements Seal {
     private static final int NONCE_BYTES = 16;
 
     private static final int TAG_BYTES = 16;
-    private static final BlockingQueue<Cipher> IDLE = new ArrayBlockingQueue<>(4 * Workers.CORES);
+    private static final BlockingQueue<Cipher> SHARED_CIPHERS = newPool();
 
     private static final String ALGORITHM = "AES/GCM/NoPadding";
 
@@ -33,9 +33,24 @@ final class GcmSeal implements Seal {
     }
 
     private final SecretKey key;
+    private final BlockingQueue<Cipher> idle;
 
     GcmSeal(byte[] key) {
+        this(key, SHARED_CIPHERS);
+    }
+
+    private GcmSeal(byte[] key, BlockingQueue<Cipher> idle) {
         this.key = new SecretKeySpec(key, "AES");
+        this.idle = idle;
+    }
+
+    /** For a key that seals many small pieces: a cipher that comes from another key must first expand this one again. */
+    static GcmSeal withOwnCiphers(byte[] key) {
+        return new GcmSeal(key, newPool());
+    }
+
+    private static BlockingQueue<Cipher> newPool() {
+        return new ArrayBlockingQueue<>(4 * Workers.CORES);
     }
 
     @Override
@@ -49,7 +64,7 @@ final class GcmSeal implements Seal {
         try {
             Cipher cipher = start(Cipher.ENCRYPT_MODE, Bytes.of(sealed), label);
             cipher.doFinal(plain.array(), plain.offset(), plain.length(), sealed, NONCE_BYTES);
-            IDLE.offer(cipher);
+            idle.offer(cipher);
             return Bytes.of(sealed);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("this Java cannot run AES-256-GCM", e);
@@ -64,7 +79,7 @@ final class GcmSeal implements Seal {
         try {
             Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, label);
             byte[] plain = cipher.doFinal(sealed.array(), sealed.offset() + NONCE_BYTES, sealed.length() - NONCE_BYTES);
-            IDLE.offer(cipher);
+            idle.offer(cipher);
             return Bytes.of(plain);
         } catch (AEADBadTagException e) {
             throw new CorruptDataException("encrypted bytes are not the ones that were written", e);
@@ -93,8 +108,8 @@ final class GcmSeal implements Seal {
     }
 
     private Cipher start(int mode, Bytes sealed, byte[] label) throws GeneralSecurityException {
-        Cipher idle = IDLE.poll();
-        Cipher cipher = idle != null ? idle : Cipher.getInstance(ALGORITHM);
+        Cipher reused = idle.poll();
+        Cipher cipher = reused != null ? reused : Cipher.getInstance(ALGORITHM);
         cipher.init(
                 mode, key, new GCMParameterSpec(Byte.SIZE * TAG_BYTES, sealed.array(), sealed.offset(), NONCE_BYTES));
         cipher.updateAAD(label);

@@ -71,7 +71,7 @@ public final class Keyring {
     }
 
     public Seal indexSeal() {
-        return encrypts() ? new GcmSeal(derive('I', Bytes.EMPTY)) : Seal.NONE;
+        return encrypts() ? GcmSeal.withOwnCiphers(derive('I', Bytes.EMPTY)) : Seal.NONE;
     }
 
     /** A sketch's feature, such that only the key's holder can tell which content has it. */
