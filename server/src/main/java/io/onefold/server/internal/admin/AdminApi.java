@@ -107,13 +107,7 @@ final class AdminApi {
             case GET_USER -> call.reply(accounts.user(user));
             case ADD_USER -> call.reply(accounts.add(user, KeyBody.pairIn(call.text())));
             case ADD_KEY -> call.reply(accounts.addKey(user, KeyBody.pairIn(call.text())));
-            case ROTATE_KEYS -> {
-                if (!call.text().isBlank()) {
-                    throw new ObjectStoreException(
-                            Reason.INVALID_ARGUMENT, "a rotation generates its key, and takes no body");
-                }
-                call.reply(accounts.rotate(user));
-            }
+            case ROTATE_KEYS -> call.reply(accounts.rotate(user, KeyBody.pairIn(call.text())));
             case REVOKE_KEY -> {
                 accounts.revokeKey(user, KeyBody.accessKeyIn(call.text()));
                 call.reply(Map.of());

@@ -30,8 +30,8 @@ final class RemoteAccounts implements Accounts {
     }
 
     @Override
-    public IssuedKey rotate(String name) throws IOException {
-        return issue(Route.ROTATE_KEYS, name, null);
+    public IssuedKey rotate(String name, @Nullable Credentials pair) throws IOException {
+        return issue(Route.ROTATE_KEYS, name, pair);
     }
 
     @Override

@@ -17,7 +17,7 @@ final class CredentialsOption {
     @Option(
             names = "--credentials-file",
             paramLabel = "FILE|-",
-            description = "For add and add-key: use the pair in this AWS credentials file, and generate none.")
+            description = "Take the new pair from this AWS credentials file, and generate none.")
     private @Nullable String file;
 
     boolean isGiven() {

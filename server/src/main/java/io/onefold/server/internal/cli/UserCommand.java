@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Parameters;
         header = "Add, list and remove S3 users, and change their keys.",
         description = {
             "",
-            "  add NAME                add a user with a new key, and a store if there is none",
+            "  add NAME                add a user with a new key, and any missing store",
             "  list [NAME]             list the users and their access keys",
             "  rm NAME                 remove a user who owns no bucket",
             "  add-key NAME            give a user one more key",
@@ -60,7 +61,7 @@ final class UserCommand implements Subcommand {
         switch (words.getFirst()) {
             case "add" -> issue(terminal, Accounts::add, "added the user ");
             case "add-key" -> issue(terminal, Accounts::addKey, "added a key for ");
-            case "rotate" -> issue(terminal, (accounts, name, pair) -> accounts.rotate(name), "replaced all keys of ");
+            case "rotate" -> issue(terminal, Accounts::rotate, "replaced all keys of ");
             case "list", "ls" -> list(terminal);
             case "rm" -> remove(terminal);
             case "rm-key" -> revoke(terminal);
@@ -70,10 +71,13 @@ final class UserCommand implements Subcommand {
     }
 
     private void issue(Terminal terminal, Issue issue, String outcome) throws IOException {
-        requireWords(2, 2, "NAME", !words.getFirst().equals("rotate"));
+        requireWords(2, 2, "NAME", true);
         boolean mayCreateStore = words.getFirst().equals("add");
         String name = name();
         Credentials pair = credentials.read(terminal);
+        if (pair != null) {
+            requireNotTheServersOwn(terminal, pair);
+        }
         boolean isNew = mayCreateStore && data.folders().present().isEmpty();
         try (Storage storage = mayCreateStore ? data.openOrCreate(terminal, true) : data.open(terminal)) {
             if (isNew) {
@@ -165,12 +169,17 @@ final class UserCommand implements Subcommand {
         }
     }
 
-    /** The store would refuse a bad name too, but only after it has been made. */
-    private String name() {
-        if (!words.get(1).matches("[a-z0-9][a-z0-9._-]{0,63}")) {
-            throw new UsageException("a user's name has 1 to 64 lower-case letters, digits, dots, hyphens and"
-                    + " underscores, and starts with a letter or digit");
+    /** The server would take it for the first user's, so it would have rights that the named user lacks. */
+    private void requireNotTheServersOwn(Terminal terminal, Credentials pair) throws IOException {
+        if (terminal.variable("ONEFOLD_ACCESS_KEY").equals(Optional.of(pair.accessKey()))
+                || Credentials.isOnFile(data.folders(), pair.accessKey())) {
+            throw new OnefoldException("that access key is the one that serve starts with, which is the user "
+                    + Users.FIRST + "'s; give another");
         }
+    }
+
+    private String name() throws IOException {
+        Users.checkName(words.get(1));
         return words.get(1);
     }
 }

@@ -62,6 +62,13 @@ public record Credentials(String accessKey, String secretKey) {
         return Optional.empty();
     }
 
+    /** Whether any folder's file has this access key. */
+    public static boolean isOnFile(DataFolders folders, String accessKey) throws IOException {
+        return folders.read(FILE).stream()
+                .flatMap(copy -> parseIfUsable(copy.content()).stream())
+                .anyMatch(keys -> keys.accessKey.equals(accessKey));
+    }
+
     private static Optional<Credentials> parseIfUsable(String content) {
         try {
             return Optional.of(parse(content));

@@ -11,8 +11,8 @@ public interface Accounts {
 
     IssuedKey addKey(String name, @Nullable Credentials pair) throws IOException;
 
-    /** Puts a generated key in the place of all that the user has. */
-    IssuedKey rotate(String name) throws IOException;
+    /** Puts one key in the place of all that the user has. */
+    IssuedKey rotate(String name, @Nullable Credentials pair) throws IOException;
 
     void revokeKey(String name, String accessKey) throws IOException;
 

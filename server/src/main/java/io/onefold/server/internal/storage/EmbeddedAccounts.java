@@ -28,8 +28,10 @@ final class EmbeddedAccounts implements Accounts {
     }
 
     @Override
-    public IssuedKey rotate(String name) throws IOException {
-        return generated(name, all().replaceKeys(name));
+    public IssuedKey rotate(String name, @Nullable Credentials pair) throws IOException {
+        return pair == null
+                ? generated(name, all().replaceKeys(name))
+                : given(name, all().replaceKeys(name, keyOf(pair)));
     }
 
     @Override

@@ -148,7 +148,7 @@ class AdminServerTest {
             ADD_USER        | name=ann               | {"secretKey": "hidden-secret"}
             ADD_USER        | name=ann               | {"accessKey": "KEY", "secretKey": "hidden"}
             ADD_USER        | name=                  | ''
-            ROTATE_KEYS     | name=onefold           | {"accessKey": "KEY", "secretKey": "hidden-secret"}
+            ROTATE_KEYS     | name=onefold           | {"accessKey": "a/b", "secretKey": "hidden-secret"}
             """)
     void anIncompleteRequestChangesNothing(Route route, String query, String body) throws Exception {
         storage.put("bucket", "key", new ByteArrayInputStream(new byte[1]), Map.of());

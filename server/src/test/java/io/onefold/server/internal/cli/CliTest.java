@@ -72,7 +72,7 @@ class CliTest {
             user create ann             | the actions are
             user add                    | onefold user add NAME
             user rm-key ann             | NAME ACCESS_KEY
-            user rotate ann --credentials-file=- | takes no --credentials-file
+            user rm ann --credentials-file=-     | takes no --credentials-file
             user add ann --credentials-file=-    | one line 'aws_access_key_id
             quota bucket/key 1GB        | a whole bucket
             quota bucket 0              | write none
@@ -109,7 +109,7 @@ class CliTest {
         }
         shell.run("put", "-", "Bad_Name/key", "--data", store).exits(1, "a bucket's name has");
         shell.run("put", "-", "bucket/" + "k".repeat(1025), "--data", store).exits(1, "1,024");
-        shell.run("user", "add", "Ann", "--data", store).exits(2, "lower-case");
+        shell.run("user", "add", "Ann", "--data", store).exits(1, "lower-case");
         shell.run("user", "add-key", "ann", "--data", store).exits(1, "there is no store");
         shell.run("quota", "bucket", "1GB", "--data", store).exits(1, "there is no store");
         shell.run("rm", "bucket/key", "--data", store).exits(1, "there is no store");

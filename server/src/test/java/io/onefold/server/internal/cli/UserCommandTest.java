@@ -8,11 +8,13 @@ import io.onefold.objects.BucketSettings;
 import io.onefold.objects.Users;
 import io.onefold.server.Fixtures;
 import io.onefold.server.internal.node.Credentials;
+import io.onefold.server.internal.node.DataFolders;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -79,6 +81,19 @@ class UserCommandTest extends CommandTestBase {
     }
 
     @Test
+    void theFirstUsersPairIsNotGivenToAnother() throws IOException {
+        user("add", "ann");
+        Credentials.loadOrGenerate(DataFolders.of(store));
+        onefold("user", "add-key", "ann", "--credentials-file", store.resolve(Credentials.FILE))
+                .exits(1, "serve starts with");
+
+        shell.environment = Map.of("ONEFOLD_ACCESS_KEY", "KEY");
+        Path file = write("pair", new Credentials("KEY", SECRET).toFileContent());
+        onefold("user", "add-key", "ann", "--credentials-file", file).exits(1, "serve starts with");
+        assertThat(user("list", "ann").at("/users/0/accessKeys")).hasSize(1);
+    }
+
+    @Test
     void takesAGivenPairAsPeopleSaveIt() throws IOException {
         List<String> forms = List.of(
                 "[default]\naws_access_key_id = KEY0\naws_secret_access_key = %s\n",
@@ -88,12 +103,20 @@ class UserCommandTest extends CommandTestBase {
             Path file = write("pair", forms.get(i).formatted(SECRET));
             shell.in = new ByteArrayInputStream(Files.readAllBytes(file));
             Run run = onefold(
-                    "user", i == 0 ? "add" : "add-key", "ann", "--json", "--credentials-file", i == 0 ? "-" : file);
+                    "user",
+                    List.of("add", "add-key", "rotate").get(i),
+                    "ann",
+                    "--json",
+                    "--credentials-file",
+                    i == 0 ? "-" : file);
 
             assertThat(signer(run.succeeds().json()))
                     .contains(new Users.Signer("ann", new AccessKey("KEY" + i, SECRET)));
             assertThat(run.out() + run.err()).doesNotContain("s3cr3t");
         }
+        assertThat(user("list", "ann").at("/users/0/accessKeys"))
+                .map(JsonNode::asText)
+                .containsExactly("KEY2");
     }
 
     @Test
@@ -106,7 +129,7 @@ class UserCommandTest extends CommandTestBase {
         assertThat(List.of(
                         onefold("user", "add", "bob", "KEY", SECRET).exits(2, "--credentials-file"),
                         onefold("user", "add", "bob", "--secret-key", SECRET).exits(2, "no option"),
-                        onefold("user", "add", SECRET).exits(2, "a user's name"),
+                        onefold("user", "add", SECRET).exits(1, "a user's name"),
                         onefold("user", "rm-key", "ann", SECRET).exits(1, "no such access key"),
                         onefold("user", "add", "bob", "--credentials-file", file)
                                 .exits(1, "exists already"),
