@@ -112,6 +112,23 @@ class SignatureV2Test extends RefusalTestBase {
         assertRefused("403 AccessDenied", request("GET", url.replace("&Signature", "&x-signature"), ""));
     }
 
+    @Test
+    void aSelectorThatIsYoungerThanVersion2MustBeSignedOnAWrite() throws IOException {
+        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(OffsetDateTime.now(ZoneOffset.UTC));
+        String rest = "\n\n\n" + date + "\n/" + bucket;
+        String dated = "Date: " + date + "\r\n";
+        String selector = "?publicAccessBlock";
+        assertThat(server.send(request("DELETE", selector, dated + authorization("DELETE" + rest)))
+                        .body())
+                .contains("must cover " + selector);
+        assertThat(server.send(request("DELETE", selector, dated + authorization("DELETE" + rest + selector)))
+                        .status())
+                .isEqualTo(204);
+        assertThat(server.send(request("GET", selector, dated + authorization("GET" + rest)))
+                        .outcome())
+                .isEqualTo("404 NoSuchPublicAccessBlockConfiguration");
+    }
+
     private static String authorization(String signedText) {
         return "Authorization: AWS " + TestServer.ACCESS_KEY + ":" + RawRequest.signatureV2(signedText) + "\r\n";
     }

@@ -38,7 +38,7 @@ final class Version2 {
                 Checks.key(keys, authorization.substring(SCHEME.length(), colon).trim());
         Map<String, String> headers = request.sentHeaders();
         String date = headers.containsKey("x-amz-date") ? "" : headers.getOrDefault("date", "");
-        check(key, Version2Text.candidates(request, date, false), authorization.substring(colon + 1));
+        check(key, request, Version2Text.candidates(request, date, false), authorization.substring(colon + 1));
         return new Caller.Signed(key.user(), SCHEME, Caller.Signed.IN_HEADER, time, null);
     }
 
@@ -57,7 +57,7 @@ final class Version2 {
         }
         Authenticator.Key key = Checks.key(keys, accessKey);
         // Base64 has no spaces: they are plus signs that lost their encoding on the way.
-        check(key, Version2Text.candidates(request, expires, true), signature.replace(' ', '+'));
+        check(key, request, Version2Text.candidates(request, expires, true), signature.replace(' ', '+'));
         return new Caller.Signed(key.user(), SCHEME, Caller.Signed.IN_QUERY, null, null);
     }
 
@@ -71,9 +71,14 @@ final class Version2 {
         return new Caller.Signed(key.user(), SCHEME, Caller.Signed.IN_FORM, null, null);
     }
 
-    private static void check(Authenticator.Key key, List<String> texts, String signature) throws S3Error {
+    private static void check(Authenticator.Key key, S3Request request, List<String> texts, String signature)
+            throws S3Error {
         if (texts.stream().noneMatch(text -> signs(key, text.getBytes(ISO_8859_1), signature))) {
-            throw Checks.mismatch().detail("StringToSign", Checks.shown(texts.getFirst()));
+            throw Version2Text.laterSubresource(request)
+                    .map(name -> ErrorCode.SIGNATURE_DOES_NOT_MATCH.error("The signature must cover ?" + name
+                            + ", which many clients leave out in version 2. Please use AWS4-HMAC-SHA256."))
+                    .orElseGet(Checks::mismatch)
+                    .detail("StringToSign", Checks.shown(texts.getFirst()));
         }
     }
 

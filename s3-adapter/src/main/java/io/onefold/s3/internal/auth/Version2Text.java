@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -118,6 +119,13 @@ final class Version2Text {
             }
         }
         return new String(text.toString().getBytes(UTF_8), ISO_8859_1);
+    }
+
+    /** A selector of this request that its client may not know to sign. */
+    static Optional<String> laterSubresource(S3Request request) {
+        return request.query().keySet().stream()
+                .filter(LATER_SUBRESOURCES::contains)
+                .findFirst();
     }
 
     private static boolean isSubresource(String name) {
