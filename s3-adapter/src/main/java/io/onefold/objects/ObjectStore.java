@@ -37,8 +37,9 @@ public interface ObjectStore extends AutoCloseable {
     /**
      * Gives up, for good, what damaged blocks of the objects' metadata held, so that the objects can be opened, written and
      * collected again. It keeps every entry that can be read. A lost change can bring back an older version or a deleted key,
-     * and objects whose bucket is lost get one named {@code lost-N}. Run {@link Maintenance#repair} first, and
-     * collect afterwards, but not meanwhile, to clear the damaged packs away.
+     * and objects whose bucket is lost get one named {@code lost-N}. Lifecycle rules that may be out of date, or that
+     * would act on a version that is back, are disabled. Run {@link Maintenance#repair} first, and collect afterwards,
+     * but not meanwhile, to clear the damaged packs away.
      *
      * @param report gets a sentence for each loss and each new bucket, just before the change is committed
      * @return false, with nothing changed, if the metadata is whole

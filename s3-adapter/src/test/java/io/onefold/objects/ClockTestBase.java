@@ -27,6 +27,7 @@ abstract class ClockTestBase {
     Path directory;
 
     volatile Instant now = Instant.parse("2030-01-01T12:00:00Z");
+    volatile Runnable beforeClockRead = () -> {};
     Onefold store;
     ObjectStore objects;
 
@@ -81,6 +82,9 @@ abstract class ClockTestBase {
 
     private ObjectStore openObjects() throws IOException {
         TableSettings small = new TableSettings(8, 64 << 10, 1 << 20, 2, Duration.ofMinutes(5));
-        return new TableObjectStore(Table.open(store, small), () -> now);
+        return new TableObjectStore(Table.open(store, small), () -> {
+            beforeClockRead.run();
+            return now;
+        });
     }
 }

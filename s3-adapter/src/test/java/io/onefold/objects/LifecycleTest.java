@@ -4,11 +4,13 @@ import static io.onefold.objects.Fixtures.assertRefused;
 import static io.onefold.objects.Fixtures.body;
 import static io.onefold.objects.Fixtures.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.onefold.objects.ObjectStoreException.Reason;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -83,6 +85,48 @@ class LifecycleTest extends ClockTestBase {
         passDays(2);
         assertThat(objects.expire()).isEqualTo(548);
         assertThat(versions()).containsExactly("a=253", "a=252", "a=251", "b=299", "b=298", "b=297");
+    }
+
+    @Test
+    void aVersionThatWasRestoredDuringAPassAgesAnew() throws IOException {
+        follow(RULE.withNoncurrentDays(1, 0));
+        put("key", "restored");
+        objects.deleteAll(BUCKET, Collections.nCopies(255, "key"));
+        String newest = put("key", "newest").versionId();
+        passDays(2);
+        afterTheFirstStep(() -> {
+            objects.delete(BUCKET, Deletion.of("key", newest));
+            put("key", "today's");
+        });
+        objects.expire();
+        assertThat(versions()).containsExactly("key=today's", "key=restored");
+    }
+
+    @Test
+    void versionsThatAreDeletedDuringAPassDoNotCountAsKept() throws IOException {
+        follow(RULE.withNoncurrentDays(1, 1));
+        put("key", "oldest");
+        objects.deleteAll(BUCKET, Collections.nCopies(254, "key"));
+        String kept = put("key", "kept").versionId();
+        put("key", "newest");
+        passDays(2);
+        afterTheFirstStep(() -> objects.delete(BUCKET, Deletion.of("key", kept)));
+        objects.expire();
+        assertThat(versions()).containsExactly("key=newest", "key=oldest");
+    }
+
+    /** Each step reads the clock, first on the caller's thread. */
+    private void afterTheFirstStep(SpyStore.Hook action) throws IOException {
+        Thread caller = Thread.currentThread();
+        long before = objects.headBucket(BUCKET).versionCount();
+        beforeClockRead = () -> assertThatCode(() -> {
+                    if (Thread.currentThread().equals(caller)
+                            && objects.headBucket(BUCKET).versionCount() < before) {
+                        beforeClockRead = () -> {};
+                        action.run();
+                    }
+                })
+                .doesNotThrowAnyException();
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VersioningTest extends ClockTestBase {
@@ -135,6 +136,31 @@ class VersioningTest extends ClockTestBase {
         assertRefused(Reason.BUCKET_NOT_EMPTY, () -> objects.deleteBucket(BUCKET));
         assertThat(listInPages(ListQuery.all().withLimit(pageSize), true)).hasSize(7 * KEYS.size());
         objects.deleteBucket(BUCKET);
+    }
+
+    /** A client that keeps each key's newest versions would take a repeated one for an old one, and delete it. */
+    @ParameterizedTest
+    @EnumSource(names = {"OFF", "SUSPENDED"})
+    void aListingGoesOnAfterANullVersionThatWasDeleted(Versioning mode) throws IOException {
+        objects.deleteBucket(BUCKET);
+        objects.createBucket(BUCKET);
+        List<ObjectInfo> rest = new ArrayList<>();
+        if (mode == Versioning.SUSPENDED) {
+            objects.configure(BUCKET, settings -> VERSIONED);
+            rest.add(put("key", "older"));
+            objects.configure(BUCKET, settings -> settings.withVersioning(mode));
+        }
+        put("key", "null");
+        objects.configure(BUCKET, settings -> VERSIONED);
+        put("key", "newer");
+        rest.add(put("next", "text"));
+
+        objects.delete(BUCKET, Deletion.of("key", "null"));
+
+        assertThat(objects.listVersions(BUCKET, ListQuery.all().withStartAfter("key"), "null")
+                        .entries())
+                .map(Version::info)
+                .isEqualTo(rest);
     }
 
     @Test

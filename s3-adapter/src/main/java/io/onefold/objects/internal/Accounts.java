@@ -140,14 +140,7 @@ record Accounts(Table table, InstantSource clock) implements Users {
     public Optional<Signer> signer(String keyId) throws IOException {
         return table.read(view -> {
             Entry entry = view.get(Names.KEYS.key(keyId));
-            Signer signer = entry == null ? null : UserEntry.decodeKey(entry);
-            // After a salvage a key may have outlived its user's entry, and could not be revoked.
-            return signer != null
-                            && find(view, signer.user())
-                                    .filter(user -> user.keyIds().contains(keyId))
-                                    .isPresent()
-                    ? Optional.of(signer)
-                    : Optional.empty();
+            return entry == null ? Optional.empty() : Optional.of(UserEntry.decodeKey(entry));
         });
     }
 

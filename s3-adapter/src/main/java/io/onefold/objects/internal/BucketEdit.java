@@ -12,6 +12,7 @@ import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Names;
+import io.onefold.objects.internal.entry.NullPlace;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.PartEntry;
 import io.onefold.objects.internal.entry.Traits;
@@ -73,13 +74,12 @@ final class BucketEdit {
         makeWay(history);
         Traits locked = traits.with(Locks.withDefault(bucket.settings(), traits.settings(), now));
         ObjectEntry.Summary info =
-                new ObjectEntry.Summary(key, nextSequence(), now, content.digests(), locked, partCount);
+                new ObjectEntry.Summary(key, nextSequence(key), now, content.digests(), locked, partCount);
         add(new ObjectEntry(info, content.data(), multipart), true);
         return info;
     }
 
     Deleted delete(Deletion deletion) throws IOException {
-
         History history = history(deletion.key());
         boolean namesVersion = !deletion.versionId().isEmpty();
         Entry entry = namesVersion ? history.find(deletion.versionId()) : history.current();
@@ -93,7 +93,7 @@ final class BucketEdit {
         history.check(deletion.precondition(), found);
         if (!namesVersion && bucket.settings().versioning() != Versioning.OFF) {
             makeWay(history);
-            ObjectEntry marker = ObjectEntry.marker(deletion.key(), nextSequence(), now, "");
+            ObjectEntry marker = ObjectEntry.marker(deletion.key(), nextSequence(deletion.key()), now, "");
             add(marker, false);
             return new Outcome(found, Optional.of(marker.info()), Optional.empty());
         }
@@ -160,7 +160,11 @@ final class BucketEdit {
     private void promote(History history, long removedSequence, boolean wasCurrent) throws IOException {
         // Starting at the removed one passes none of the deletions that emptying a key from its newest end leaves.
         Entry next = history.noncurrentFrom(removedSequence);
-        if (next == null || ObjectEntry.decodeInfo(next).isDeleteMarker()) {
+        if (next == null) {
+            dropNullPlaceIfEmpty(history);
+            return;
+        }
+        if (ObjectEntry.decodeInfo(next).isDeleteMarker()) {
             return;
         }
         if (wasCurrent
@@ -169,6 +173,14 @@ final class BucketEdit {
                                 next.key(),
                                 requireNonNull(history.newestNoncurrent()).key()))) {
             move(next);
+        }
+    }
+
+    private void dropNullPlaceIfEmpty(History history) throws IOException {
+        if (history.sequenceOf(ObjectInfo.NULL_VERSION) > 0
+                && history.current() == null
+                && history.newestNoncurrent() == null) {
+            transaction.delete(NullPlace.key(bucket, history.key()));
         }
     }
 
@@ -199,12 +211,15 @@ final class BucketEdit {
         return Names.objects(bucket.id()).holds(entry.key());
     }
 
-    private long nextSequence() {
+    private long nextSequence(String key) {
         Versioning versioning = bucket.settings().versioning();
         if (versioning == Versioning.OFF) {
             return 0;
         }
         lastSequence = VersionIds.next(lastSequence, now, versioning == Versioning.SUSPENDED);
+        if (versioning == Versioning.SUSPENDED) {
+            transaction.put(NullPlace.encode(bucket, key, lastSequence));
+        }
         return lastSequence;
     }
 }

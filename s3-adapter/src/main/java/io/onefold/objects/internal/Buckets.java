@@ -62,7 +62,7 @@ final class Buckets {
             Revision revision = new Revision(bucket.id(), bucket.annex());
             BucketSettings known = settings.getIfPresent(revision);
             if (known == null) {
-                known = Annex.read(view::get, bucket);
+                known = Annex.read(view, bucket);
                 settings.put(revision, known);
             }
             return known;
@@ -72,7 +72,7 @@ final class Buckets {
     BucketSettings configure(BucketName name, Change<BucketSettings, BucketSettings> change) throws IOException {
         return table.write(transaction -> {
             BucketEntry bucket = name.requireIn(transaction);
-            BucketSettings old = Annex.read(transaction::get, bucket);
+            BucketSettings old = Annex.read(transaction, bucket);
             BucketSettings wanted = change.apply(old);
             SettingRules.checkChange(old, wanted);
             Annex.write(transaction, bucket, wanted);

@@ -17,7 +17,6 @@ import java.util.Optional;
 record Deletions(Table table, InstantSource clock) {
     /** Without versioning all of a request fits in one write. With it, each deletion may move an entry of any size. */
     int all(BucketName bucket, List<String> keys) throws IOException {
-
         int found = 0;
         for (Deleted result : each(bucket, keys.stream().map(Deletion::of).toList())) {
             if (result.refusal().isPresent()) {

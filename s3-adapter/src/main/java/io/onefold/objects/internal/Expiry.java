@@ -46,9 +46,32 @@ final class Expiry {
      * The last version that a step judged.
      *
      * @param time when it was written, which is when the next version of its key became noncurrent
-     * @param noncurrent how many noncurrent versions of its key have been passed
+     * @param spared the sequence numbers of its key's versions that were left, from the latest on, as far as a rule counts
      */
-    private record Place(String key, OptionalLong sequence, Instant time, long noncurrent) {}
+    private record Place(String key, OptionalLong sequence, Instant time, List<Long> spared) {
+        static Place after(String key) {
+            return new Place(key, OptionalLong.empty(), Instant.MAX, List.of());
+        }
+
+        Place next(VersionScan.Listed version, boolean isRemoved) {
+            ObjectEntry.Summary info = version.info();
+            List<Long> left = new ArrayList<>(version.isLatest() ? List.of() : spared);
+            if (!isRemoved && left.size() <= SettingRules.MAX_KEPT_VERSIONS) {
+                left.add(info.sequence());
+            }
+            return new Place(info.key(), OptionalLong.of(info.sequence()), info.lastModified(), left);
+        }
+
+        /** Whether the versions are still there that make the key's older ones noncurrent, and more than are kept. */
+        boolean holdsIn(History history) throws IOException {
+            for (long version : spared) {
+                if (history.at(version) == null) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
 
     /** A null place ends the pass. */
     private record Step<P>(@Nullable P place, int deleted) {}
@@ -95,7 +118,7 @@ final class Expiry {
                     table,
                     clock,
                     bucket,
-                    Annex.read(view::get, bucket).lifecycle().stream()
+                    Annex.read(view, bucket).lifecycle().stream()
                             .filter(LifecycleRule::isEnabled)
                             .toList());
         });
@@ -184,7 +207,11 @@ final class Expiry {
     private Step<Place> versions(
             Transaction transaction, BucketEdit edit, String prefix, @Nullable Place after, Instant now)
             throws IOException {
-        Place place = after != null ? after : new Place("", OptionalLong.empty(), now, 0);
+        Place place = after != null ? after : Place.after("");
+        if (!place.holdsIn(edit.history(place.key))) {
+            // The next pass judges the rest of this key afresh.
+            place = Place.after(place.key);
+        }
         VersionScan scan = new VersionScan(
                 transaction, bucket, ListQuery.all().withPrefix(prefix).withStartAfter(place.key), place.sequence);
         int deleted = 0;
@@ -196,12 +223,9 @@ final class Expiry {
             VersionScan.Listed version = scan.decode(entry);
             ObjectEntry.Summary info = version.info();
             Deletion deletion = version.isLatest() ? ofLatest(edit, info, now) : ofNoncurrent(info, place, now);
-            deleted += deletion != null && deleteUnlessLocked(edit, deletion) ? 1 : 0;
-            place = new Place(
-                    info.key(),
-                    OptionalLong.of(info.sequence()),
-                    info.lastModified(),
-                    version.isLatest() ? 0 : place.noncurrent + 1);
+            boolean isDeleted = deletion != null && deleteUnlessLocked(edit, deletion);
+            deleted += isDeleted ? 1 : 0;
+            place = place.next(version, isDeleted && !version.isLatest());
         }
         return new Step<>(place, deleted);
     }
@@ -220,7 +244,7 @@ final class Expiry {
 
     /** It is named by its sequence number too: expiry in a suspended bucket has just made a marker the null version. */
     private @Nullable Deletion ofNoncurrent(ObjectEntry.Summary info, Place successor, Instant now) {
-        return isDue(rule -> rule.removalOf(info, successor.time, successor.noncurrent), now)
+        return isDue(rule -> rule.removalOf(info, successor.time, successor.spared.size() - 1), now)
                 ? Deletion.of(info.key(), info.versionId()).withPrecondition(Precondition.ifSatisfies(info::equals))
                 : null;
     }

@@ -7,10 +7,10 @@ import io.onefold.objects.Precondition;
 import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Names;
+import io.onefold.objects.internal.entry.NullPlace;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.VersionIds;
 import io.onefold.objects.internal.sorted.Entry;
-import io.onefold.objects.internal.table.Scan;
 import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 import java.util.Optional;
@@ -31,7 +31,10 @@ record History(View view, BucketEntry bucket, String key) {
     /** The newest of the noncurrent versions and markers whose sequence number is no higher than this. */
     @Nullable
     Entry noncurrentFrom(long sequence) throws IOException {
-        return isVersioned() ? scanFrom(sequence).next() : null;
+        return isVersioned()
+                ? view.scan(Names.versions(bucket.id()).key(key), bucket.versionKey(key, sequence))
+                        .next()
+                : null;
     }
 
     @Nullable
@@ -42,22 +45,24 @@ record History(View view, BucketEntry bucket, String key) {
     /** A version or marker. */
     @Nullable
     Entry find(String versionId) throws IOException {
-        boolean isNull = versionId.equals(ObjectInfo.NULL_VERSION);
-        long sequence = isNull ? 0 : VersionIds.sequenceOf(versionId);
+        return at(sequenceOf(versionId));
+    }
+
+    @Nullable
+    Entry at(long sequence) throws IOException {
         Entry current = current();
-        if (current != null && ObjectEntry.decodeInfo(current).versionId().equals(versionId)) {
+        if (current != null && ObjectEntry.decodeInfo(current).sequence() == sequence) {
             return current;
         }
-        Entry entry = isVersioned() ? view.get(bucket.versionKey(key, sequence)) : null;
-        if (entry != null || !isNull || !isVersioned()) {
-            return entry;
+        return isVersioned() ? view.get(bucket.versionKey(key, sequence)) : null;
+    }
+
+    /** Where a version is, or was. */
+    long sequenceOf(String versionId) throws IOException {
+        if (!versionId.equals(ObjectInfo.NULL_VERSION)) {
+            return VersionIds.sequenceOf(versionId);
         }
-        // It was written while versioning was suspended, if at all.
-        Scan scan = scanFrom(Long.MAX_VALUE);
-        do {
-            entry = scan.next();
-        } while (entry != null && !VersionIds.isNull(VersionIds.sequenceOfNoncurrent(entry.key())));
-        return entry;
+        return isVersioned() ? NullPlace.decode(view.get(NullPlace.key(bucket, key))) : 0;
     }
 
     /** A version that is not a marker; an empty id stands for the current one. */
@@ -119,9 +124,5 @@ record History(View view, BucketEntry bucket, String key) {
 
     private boolean isVersioned() {
         return bucket.settings().versioning() != Versioning.OFF;
-    }
-
-    private Scan scanFrom(long sequence) throws IOException {
-        return view.scan(Names.versions(bucket.id()).key(key), bucket.versionKey(key, sequence));
     }
 }

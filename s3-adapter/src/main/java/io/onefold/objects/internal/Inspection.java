@@ -5,6 +5,7 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.Session;
 import io.onefold.core.SessionExpiredException;
 import io.onefold.objects.Damage;
+import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.ObjectEntry;
@@ -90,8 +91,9 @@ final class Inspection {
             }
         };
         walk(Damage.Kind.OBJECTS, name, Names.objects(bucket.id()).prefix(prefix), version);
-        if (bucket.versionCount() > 0) {
+        if (bucket.settings().versioning() != Versioning.OFF) {
             walk(Damage.Kind.VERSIONS, name, Names.versions(bucket.id()).prefix(prefix), version);
+            walk(Damage.Kind.VERSIONS, name, Names.nullPlaces(bucket.id()).prefix(prefix), (session, entry) -> {});
         }
         walk(Damage.Kind.UPLOADS, name, Names.uploads(bucket.id()).prefix(prefix), (session, entry) -> {});
         walk(Damage.Kind.UPLOADS, name, Names.parts(bucket.id()).prefix(prefix), (session, entry) -> {

@@ -1,35 +1,29 @@
 package io.onefold.objects.internal;
 
 import io.onefold.core.Address;
-import io.onefold.core.CorruptDataException;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Session;
-import io.onefold.objects.BucketSettings;
 import io.onefold.objects.Damage;
 import io.onefold.objects.Users;
 import io.onefold.objects.Versioning;
-import io.onefold.objects.internal.entry.Annex;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.IdCounter;
 import io.onefold.objects.internal.entry.Names;
-import io.onefold.objects.internal.entry.ObjectEntry;
-import io.onefold.objects.internal.entry.PartEntry;
-import io.onefold.objects.internal.entry.Usage;
-import io.onefold.objects.internal.sorted.Changes;
-import io.onefold.objects.internal.sorted.Cursor;
+import io.onefold.objects.internal.entry.UserEntry;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.sorted.Keys;
-import io.onefold.objects.internal.sorted.Layer;
-import io.onefold.objects.internal.sorted.Overlay;
 import io.onefold.objects.internal.table.Remains;
+import io.onefold.objects.internal.table.Scan;
 import io.onefold.objects.internal.table.Table;
 import io.onefold.objects.internal.table.TableSettings;
+import io.onefold.objects.internal.table.View;
 import io.onefold.objects.internal.tree.NodeCache;
 import io.onefold.objects.internal.tree.TreeBuilder;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -37,19 +31,23 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what {@link Remains} of a damaged table as a new tree, in which buckets, objects and parts agree again. */
+/** Writes what {@link Remains} of a damaged table as a new tree, in which buckets, versions, parts and users agree again. */
 public final class Salvage {
     private static final String OLDER_MAY_SHOW = "; an older version or a deleted key may be back";
 
     private final Remains remains;
+    private final View view;
+    private final boolean hasLostChanges;
     private final Instant now = Instant.now();
-    private final NavigableMap<Long, BucketEntry> buckets = new TreeMap<>();
+    private final NavigableMap<Long, SalvagedBucket> buckets = new TreeMap<>();
     private final List<String> madeUpNames = new ArrayList<>();
-    private final List<String> bucketsWithoutAnnex = new ArrayList<>();
-    private long droppedParts;
+    private boolean hasKeys;
+    private long droppedKeys;
 
     private Salvage(Remains remains) {
         this.remains = remains;
+        view = remains.view();
+        hasLostChanges = remains.lostBatches() > 0 || remains.gaps().stream().anyMatch(Remains.Gap::inRun);
     }
 
     public static boolean run(Onefold store, Consumer<String> report) throws IOException {
@@ -61,7 +59,7 @@ public final class Salvage {
                 return false;
             }
             Salvage salvage = new Salvage(remains);
-            salvage.recount();
+            salvage.findBuckets();
             Address tree = salvage.write(session, nodes);
             session.prepare();
             // A folder that failed on the way made its blocks look lost.
@@ -80,105 +78,84 @@ public final class Salvage {
         }
     }
 
-    /** The buckets' own entries come first in the table. */
-    private void recount() throws IOException {
-        Cursor cursor = remains.layers().from(Keys.first());
-        for (Entry entry = nextLive(cursor); entry != null; entry = nextLive(cursor)) {
-            long id = Names.bucketIdOf(entry.key());
-            if (Names.BUCKETS.holds(entry.key())) {
-                BucketEntry bucket = BucketEntry.decode(entry);
-                buckets.put(bucket.id(), withWholeAnnex(bucket.with(Usage.NONE, bucket.lastSequence())));
-            } else if (Names.objects(id).holds(entry.key())
-                    || Names.versions(id).holds(entry.key())) {
-                buckets.put(id, withVersion(bucketOrMadeUp(id), entry));
-            } else if (Names.uploads(id).holds(entry.key())) {
-                buckets.put(id, bucketOrMadeUp(id));
-            } else if (Names.parts(id).holds(entry.key()) && !isPartWithoutUpload(entry)) {
-                BucketEntry bucket = bucketOrMadeUp(id);
-                buckets.put(
-                        id,
-                        bucket.with(bucket.usage().plusUploaded(BucketEdit.sizeOfPart(entry)), bucket.lastSequence()));
+    private void findBuckets() throws IOException {
+        Scan named = scan(Names.BUCKETS);
+        for (Entry entry = named.next(); entry != null; entry = named.next()) {
+            add(BucketEntry.decode(entry));
+        }
+        for (long id = bucketIdAfter(0); id != 0; id = bucketIdAfter(id)) {
+            if (!buckets.containsKey(id)
+                    && (scan(Names.objects(id)).next() != null
+                            || scan(Names.versions(id)).next() != null
+                            || scan(Names.uploads(id)).next() != null)) {
+                add(BucketEntry.empty(madeUpName(id), id, now, Users.FIRST));
             }
         }
     }
 
-    /** The bucket's own entry may be lost, or older than its versions, so they show what its settings must be. */
-    private static BucketEntry withVersion(BucketEntry bucket, Entry entry) throws IOException {
-        ObjectEntry.Summary version = ObjectEntry.decodeInfo(entry);
-        boolean isCurrent = Names.objects(bucket.id()).holds(entry.key());
-        BucketSettings settings = bucket.settings();
-        if (version.settings().hasLegalHold() || version.settings().retention().isPresent()) {
-            settings = settings.withVersioning(Versioning.ENABLED).withObjectLock();
-        } else if (settings.versioning() == Versioning.OFF && (!isCurrent || version.sequence() > 0)) {
-            settings = settings.withVersioning(Versioning.ENABLED);
-        }
-        return bucket.with(
-                        bucket.usage().plus(1, version, isCurrent), Math.max(bucket.lastSequence(), version.sequence()))
-                .with(settings, bucket.annex());
+    private void add(BucketEntry bucket) throws IOException {
+        buckets.put(bucket.id(), new SalvagedBucket(view, bucket, hasLostChanges));
     }
 
-    private BucketEntry withWholeAnnex(BucketEntry bucket) throws IOException {
-        try {
-            Annex.read(remains.layers()::find, bucket);
-            return bucket;
-        } catch (CorruptDataException lost) {
-            bucketsWithoutAnnex.add(bucket.name());
-            return bucket.with(bucket.settings(), new Annex(bucket.annex().revision() + 1, 0));
-        }
+    /** The next id that has any entry, or 0. */
+    private long bucketIdAfter(long id) throws IOException {
+        Entry entry = view.scan(Keys.first(), Names.bucketPrefix(id + 1)).next();
+        return entry == null ? 0 : Names.bucketIdOf(entry.key());
     }
 
-    private BucketEntry bucketOrMadeUp(long id) throws IOException {
-        BucketEntry known = buckets.get(id);
-        if (known != null) {
-            return known;
-        }
+    private String madeUpName(long id) throws IOException {
         String name = "lost-" + id;
-        for (int attempt = 2; isLive(Names.BUCKETS.key(name)); attempt++) {
+        for (int attempt = 2; view.get(Names.BUCKETS.key(name)) != null; attempt++) {
             name = "lost-" + id + "-" + attempt;
         }
         madeUpNames.add(name);
-        return BucketEntry.empty(name, id, now, Users.FIRST);
+        return name;
     }
 
     private @Nullable Address write(Session session, NodeCache nodes) throws IOException {
-        Changes corrections = Changes.NONE.with(
-                IdCounter.afterLoss(remains.layers(), buckets.isEmpty() ? 0 : buckets.lastKey(), now));
-        for (BucketEntry bucket : buckets.values()) {
-            corrections = corrections.with(bucket.encode());
+        TreeBuilder tree = new TreeBuilder(nodes, session, TableSettings.DEFAULTS.nodeEntries());
+        tree.add(IdCounter.afterLoss(remains.layers(), buckets.isEmpty() ? 0 : buckets.lastKey(), now));
+        for (Entry bucket : buckets.values().stream()
+                .map(bucket -> bucket.entry().encode())
+                .sorted(Comparator.comparing(Entry::key, Keys::compare))
+                .toList()) {
+            tree.add(bucket);
         }
-        Layer corrected = new Overlay(corrections, remains.layers());
-        TreeBuilder builder = new TreeBuilder(nodes, session, TableSettings.DEFAULTS.nodeEntries());
-        Cursor cursor = corrected.from(Keys.first());
-        for (Entry entry = nextLive(cursor); entry != null; entry = nextLive(cursor)) {
-            if (isPartWithoutUpload(entry)) {
-                droppedParts++;
+        writeUsers(tree);
+        for (SalvagedBucket bucket : buckets.values()) {
+            bucket.writeTo(tree);
+        }
+        return tree.finish();
+    }
+
+    /** A key is kept only if its user's entry names it too, since otherwise it could not be revoked. */
+    private void writeUsers(TreeBuilder tree) throws IOException {
+        Scan users = scan(Names.USERS);
+        for (Entry entry = users.next(); entry != null; entry = users.next()) {
+            UserEntry user = UserEntry.decode(entry);
+            List<String> keyIds = new ArrayList<>();
+            for (String id : user.keyIds()) {
+                Entry key = view.get(Names.KEYS.key(id));
+                if (key != null && UserEntry.decodeKey(key).user().equals(user.name())) {
+                    keyIds.add(id);
+                }
+            }
+            tree.add(user.withKeyIds(keyIds).encode());
+        }
+        Scan keys = scan(Names.KEYS);
+        for (Entry key = keys.next(); key != null; key = keys.next()) {
+            Entry user = view.get(Names.USERS.key(UserEntry.decodeKey(key).user()));
+            if (user != null && UserEntry.decode(user).keyIds().contains(Names.nameOf(key.key()))) {
+                hasKeys = true;
+                tree.add(key);
             } else {
-                builder.add(entry);
+                droppedKeys++;
             }
         }
-        return builder.finish();
     }
 
-    /** No call could list, complete or abort it. */
-    private boolean isPartWithoutUpload(Entry entry) throws IOException {
-        long id = Names.bucketIdOf(entry.key());
-        return Names.parts(id).holds(entry.key())
-                && !isLive(Names.uploads(id).key(Names.nameOf(entry.key()), PartEntry.uploadIdOf(entry)));
-    }
-
-    private boolean isLive(byte[] key) throws IOException {
-        Entry entry = remains.layers().find(key);
-        return entry != null && !entry.isDeletion();
-    }
-
-    private static @Nullable Entry nextLive(Cursor cursor) throws IOException {
-        for (Entry entry = cursor.peek(); entry != null; entry = cursor.peek()) {
-            cursor.advance();
-            if (!entry.isDeletion()) {
-                return entry;
-            }
-        }
-        return null;
+    private Scan scan(Names section) throws IOException {
+        return view.scan(section.prefix(""), Keys.first());
     }
 
     private void describe(Consumer<String> report) {
@@ -194,15 +171,21 @@ public final class Salvage {
             report.accept("lost: " + batches + (batches == 1 ? " batch" : " batches") + " of recent changes"
                     + (remains.logIsCut() ? ", and any earlier ones that were not merged yet" : "") + OLDER_MAY_SHOW);
         }
+        long droppedParts = buckets.values().stream()
+                .mapToLong(SalvagedBucket::droppedParts)
+                .sum();
         if (droppedParts > 0) {
             report.accept("dropped: the parts of lost uploads, " + droppedParts + " in all");
         }
-        for (String name : bucketsWithoutAnnex) {
-            report.accept("lost: " + new Damage.OfNames(Damage.Kind.SETTINGS, name, "", "", "").describe()
-                    + "; set them again");
+        if (droppedKeys > 0) {
+            report.accept("dropped: the access keys of lost users, " + droppedKeys + " in all");
         }
+        if (hasLostChanges && (hasKeys || buckets.values().stream().anyMatch(SalvagedBucket::hasDocuments))) {
+            report.accept("check: a revoked access key or an earlier policy may be back");
+        }
+        buckets.values().forEach(bucket -> bucket.describe(report));
         for (String name : madeUpNames) {
-            report.accept("kept: what a bucket held whose name is lost, as the bucket " + name);
+            report.accept("kept: what a bucket held whose name, owner and settings are lost, as the bucket " + name);
         }
     }
 
@@ -218,6 +201,7 @@ public final class Salvage {
                         .flatMap(names -> names)
                         .distinct(),
                 buckets.subMap(firstId, true, lastId, true).values().stream()
+                        .map(SalvagedBucket::entry)
                         .flatMap(bucket -> Stream.of(
                                         overlap(gap, Names.objects(bucket.id()), Damage.Kind.OBJECTS, bucket.name()),
                                         bucket.settings().versioning() == Versioning.OFF

@@ -17,9 +17,10 @@ import java.util.stream.Stream;
 
 /** S3's rules for the settings of buckets and versions, apart from {@link Locks}. */
 final class SettingRules {
+    static final int MAX_KEPT_VERSIONS = 100;
+
     private static final int MAX_OPAQUE_BYTES = 8 << 10;
     private static final int MAX_RULE_ID_CHARACTERS = 255;
-    private static final int MAX_KEPT_VERSIONS = 100;
     private static final int MAX_YEAR = 9999;
 
     private SettingRules() {}

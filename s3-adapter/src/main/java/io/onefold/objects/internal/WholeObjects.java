@@ -18,7 +18,6 @@ import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.Traits;
-import io.onefold.objects.internal.entry.VersionIds;
 import io.onefold.objects.internal.session.Sessions;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.table.Table;
@@ -97,18 +96,9 @@ record WholeObjects(Table table, InstantSource clock) {
             BucketEntry bucket = name.requireIn(view);
             OptionalLong after = afterVersionId.isEmpty()
                     ? OptionalLong.empty()
-                    : OptionalLong.of(sequenceOf(new History(view, bucket, query.startAfter()), afterVersionId));
+                    : OptionalLong.of(new History(view, bucket, query.startAfter()).sequenceOf(afterVersionId));
             return Listing.of(query, new VersionScan(view, bucket, query, after));
         });
-    }
-
-    /** A null version that is gone has left no place, so its key starts again: better twice than never. */
-    private static long sequenceOf(History history, String versionId) throws IOException {
-        if (!versionId.equals(ObjectInfo.NULL_VERSION)) {
-            return VersionIds.sequenceOf(versionId);
-        }
-        Entry entry = history.find(versionId);
-        return entry == null ? Long.MAX_VALUE : ObjectEntry.decodeInfo(entry).sequence();
     }
 
     private static Entry find(View view, BucketName bucket, String key, String versionId) throws IOException {

@@ -11,6 +11,7 @@ public enum Format {
     UPLOAD('U'),
     PART('P'),
     PART_TABLE('T'),
+    NULL_PLACE('Z'),
     ANNEX('A'),
     RULE('E'),
     USER('S'),

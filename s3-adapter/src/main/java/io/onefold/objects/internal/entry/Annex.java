@@ -8,11 +8,12 @@ import io.onefold.objects.internal.codec.Format;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.sorted.Keys;
 import io.onefold.objects.internal.table.Transaction;
+import io.onefold.objects.internal.table.View;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a bucket's lifecycle rules and documents are: in pieces, since together they can be larger than an entry.
@@ -24,11 +25,6 @@ public record Annex(long revision, int pieces) {
 
     private static final int PIECE_BYTES = 32 << 10;
     private static final int MAX_PIECES = 32;
-
-    public interface Lookup {
-        @Nullable
-        Entry get(byte[] key) throws IOException;
-    }
 
     static Annex of(Fields fields) throws IOException {
         if (!fields.has(Field.ANNEX)) {
@@ -54,12 +50,7 @@ public record Annex(long revision, int pieces) {
             throw new ObjectStoreException(
                     ObjectStoreException.Reason.INVALID_REQUEST, "a bucket's rules and documents take at most 1 MiB");
         }
-        for (int i = 0; i < annex.pieces; i++) {
-            byte[] piece = Arrays.copyOfRange(bytes, i * PIECE_BYTES, Math.min(bytes.length, (i + 1) * PIECE_BYTES));
-            transaction.put(Entry.of(
-                    key(bucket, i),
-                    Encoder.of(Format.ANNEX).number(annex.revision).bytes(piece)));
-        }
+        annex.cut(bucket, bytes).forEach(transaction::put);
         for (int i = annex.pieces; i < bucket.annex().pieces; i++) {
             transaction.delete(key(bucket, i));
         }
@@ -68,16 +59,30 @@ public record Annex(long revision, int pieces) {
         return changed;
     }
 
+    /** The pieces of a bucket that has some, with other settings of the same stored length in them. */
+    public static List<Entry> rewritten(BucketEntry bucket, BucketSettings settings) {
+        return bucket.annex().cut(bucket, SettingsCodec.encodeAnnex(settings));
+    }
+
+    private List<Entry> cut(BucketEntry bucket, byte[] bytes) {
+        List<Entry> entries = new ArrayList<>();
+        for (int i = 0; i < pieces; i++) {
+            byte[] piece = Arrays.copyOfRange(bytes, i * PIECE_BYTES, Math.min(bytes.length, (i + 1) * PIECE_BYTES));
+            entries.add(Entry.of(
+                    key(bucket, i), Encoder.of(Format.ANNEX).number(revision).bytes(piece)));
+        }
+        return entries;
+    }
+
     /** All of a bucket's settings. */
-    public static BucketSettings read(Lookup table, BucketEntry bucket) throws IOException {
+    public static BucketSettings read(View table, BucketEntry bucket) throws IOException {
         if (bucket.annex().pieces == 0) {
             return bucket.settings();
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int i = 0; i < bucket.annex().pieces; i++) {
             Entry piece = table.get(key(bucket, i));
-            Decoder in =
-                    piece == null || piece.isDeletion() ? null : piece.decoder().expect(Format.ANNEX);
+            Decoder in = piece == null ? null : piece.decoder().expect(Format.ANNEX);
             if (in == null || in.number() != bucket.annex().revision) {
                 throw Decoder.malformed("a piece of the settings of bucket '" + bucket.name() + "' is missing");
             }

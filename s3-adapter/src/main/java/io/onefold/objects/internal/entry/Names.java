@@ -57,6 +57,11 @@ public final class Names {
         return new Names(bucketId, 4);
     }
 
+    /** See {@link NullPlace}. */
+    public static Names nullPlaces(long bucketId) {
+        return new Names(bucketId, 5);
+    }
+
     /** What all of a bucket's sections start with. */
     public static byte[] bucketPrefix(long bucketId) {
         return ByteBuffer.allocate(Long.BYTES).putLong(bucketId).array();

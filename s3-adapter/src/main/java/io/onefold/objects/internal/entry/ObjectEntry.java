@@ -113,6 +113,13 @@ public record ObjectEntry(
                 multipart);
     }
 
+    public ObjectEntry withSequence(long sequence) {
+        return new ObjectEntry(
+                new Summary(info.key, sequence, info.lastModified, info.digests, info.traits, info.partCount),
+                data,
+                multipart);
+    }
+
     public Entry encode(byte[] tableKey) {
         FieldWriter fields = new FieldWriter(Format.OBJECT)
                 .number(Field.TIME, info.lastModified.toEpochMilli())

@@ -43,8 +43,4 @@ public final class VersionIds {
     static byte[] suffix(long sequence) {
         return ByteBuffer.allocate(Long.BYTES).putLong(~sequence).array();
     }
-
-    public static long sequenceOfNoncurrent(byte[] key) {
-        return ~ByteBuffer.wrap(key).getLong(key.length - Long.BYTES);
-    }
 }

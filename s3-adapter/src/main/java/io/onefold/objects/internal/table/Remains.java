@@ -86,6 +86,10 @@ public final class Remains {
         return layers;
     }
 
+    public View view() {
+        return new View(layers);
+    }
+
     public List<Gap> gaps() {
         return gaps;
     }
