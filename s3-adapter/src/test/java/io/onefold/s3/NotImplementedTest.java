@@ -86,6 +86,12 @@ class NotImplementedTest extends RefusalTestBase {
     }
 
     @Test
+    void aReadIgnoresTheParametersOfALink() throws IOException {
+        assertThat(server.send(raw("GET", "/k?v=3")).body()).isEqualTo(EARLIER);
+        assertRefused(NOT_IMPLEMENTED, raw("DELETE", "/k?v=3"));
+    }
+
+    @Test
     void theSdkGetsTheError() {
         assertFails(NOT_IMPLEMENTED, () -> s3.getBucketWebsite(r -> r.bucket(bucket)));
     }

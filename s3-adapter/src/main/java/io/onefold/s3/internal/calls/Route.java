@@ -67,7 +67,7 @@ record Route(
     /** Refuses a request that asks for more than this call does. */
     void requireUnderstood(S3Request request) throws S3Error {
         for (Map.Entry<String, String> parameter : request.query().entrySet()) {
-            if (!isUnderstood(parameter.getKey())) {
+            if (!isUnderstood(parameter.getKey(), parameter.getValue())) {
                 throw ErrorCode.NOT_IMPLEMENTED.error(
                         "Onefold does not implement ?" + parameter.getKey() + " on this request.");
             }
@@ -82,9 +82,14 @@ record Route(
         }
     }
 
-    /** Any unknown parameter might select a call that is not built. S3 keeps those with "x-" for other uses. */
-    private boolean isUnderstood(String parameter) {
-        return parameter.regionMatches(true, 0, "x-", 0, 2)
+    /**
+     * An unknown parameter might select a call that is not built. Those have no value, so a read ignores one that has, as
+     * links and redirects add them. S3 keeps those with "x-" for other uses.
+     */
+    private boolean isUnderstood(String parameter, String value) {
+        boolean isRead = method.equals("GET") || method.equals("HEAD");
+        return (isRead && !value.isEmpty() && !GuardedHeaders.isGuarded(parameter))
+                || parameter.regionMatches(true, 0, "x-", 0, 2)
                 || (knows(parameter) && !GuardedHeaders.isGuarded(parameter));
     }
 

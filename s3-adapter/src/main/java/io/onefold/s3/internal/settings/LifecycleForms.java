@@ -108,10 +108,10 @@ public final class LifecycleForms {
         if (filter == null) {
             return rule.withPrefix(xml.require("Prefix"));
         }
-        if (filter.children().size() > 1 || !filter.text().isBlank()) {
+        XmlElement conditions = filter.child("And").orElse(filter);
+        if (filter.children().size() > 1 || !conditions.text().isBlank()) {
             throw XmlElement.malformed("a Filter has one condition, or several inside And");
         }
-        XmlElement conditions = filter.child("And").orElse(filter);
         conditions.allowOnly(CONDITIONS);
         LifecycleRule filtered = rule.withPrefix(conditions.find("Prefix").orElse(""))
                 .withTags(Tags.in(conditions, Limits.MAX_OBJECT_TAGS));
