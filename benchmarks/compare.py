@@ -22,6 +22,7 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "listing": (s3_sections.listing, ["minio", "go"]),
     "large": (s3_sections.large, ["go"]),
     "keys": (s3_sections.keys, ["go"]),
+    "scale": (s3_sections.scale, ["mvn", "go"]),
     "nights": (nights_section.nights, ["borg"]),
     "gc": (upkeep_sections.gc, []),
     "encryption": (upkeep_sections.encryption, []),

@@ -1,12 +1,13 @@
 """The sections that put a server under load."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from harness import servers
 from harness.report import Samples, figure, print_table, ratio, spread, take_turns
 from harness.servers import Load, Server
-from harness.setup import MB, Setup, disk_bytes
+from harness.setup import BENCHMARKS, MB, Setup, disk_bytes, run
 
 KIB = 1 << 10
 MIB = 1 << 20
@@ -60,6 +61,29 @@ def keys(setup: Setup) -> None:
     load = Load("keys", 10_000 if setup.quick else 1_000_000, KIB, at_once=64)
     workloads = {"PUT, a second": "fill", "list, keys a second": "list", "GET, a second": "read"}
     print_in_small_heap(setup, f"{load.count:,} keys of 1 KiB", load, workloads, amount=load.count)
+
+
+def scale(setup: Setup) -> None:
+    """listings and small PUTs among 10 million keys"""
+    few, many = 10_000, 100_000 if setup.quick else 10_000_000
+    # Enough to fill all the sorted runs, so that the time includes merging them into the tree.
+    load = Load("keys", many // 10, KIB, at_once=64)
+    with setup.scratch() as home:
+        results = home / "results.json"
+        parameters = ["-p", f"keys={few},{many}", "-p", f"'folder={home}'"]
+        run(BENCHMARKS / "jmh", "Listing", *parameters, "-rf", "json", "-rff", f"'{results}'")
+        pages: dict[str, dict[int, float]] = {}
+        for row in json.loads(results.read_text()):
+            times = pages.setdefault(row["benchmark"].split(".")[-1], {})
+            times[int(row["params"]["keys"])] = row["primaryMetric"]["score"]
+        rates = []
+        for store in (home / "empty", home / f"keys-{many}"):
+            with servers.onefold(store) as server:
+                rates.append(load.count / server.drive("fill", load)["seconds"])
+    rows = [[name, figure(ms[few]), figure(ms[many]), figure(ms[many] / ms[few])] for name, ms in pages.items()]
+    print_table("A page of 1,000 keys, ms", ["", f"{few:,} keys", f"{many:,} keys", "times as long"], rows)
+    row = [figure(rates[0]), figure(rates[1]), figure(rates[1] / rates[0])]
+    print_table(f"{load.count:,} PUTs of 1 KiB, a second", ["empty store", f"{many:,} keys", "share"], [row])
 
 
 def print_in_small_heap(setup: Setup, title: str, load: Load, workloads: dict[str, str], amount: float) -> None:
