@@ -8,6 +8,7 @@ import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.UploadInfo;
 import io.onefold.s3.internal.policy.Action;
 import io.onefold.s3.internal.policy.Attempt;
+import io.onefold.s3.internal.policy.Policy;
 import io.onefold.s3.internal.policy.Verdict;
 import java.util.EnumSet;
 import java.util.Set;
@@ -18,9 +19,8 @@ import org.jspecify.annotations.Nullable;
  * and a denial in the policy overrides them all. Each user is what Amazon calls an account.
  */
 public final class Access {
-    /** No policy can lock the bucket's owner out of these, and so out of the policy itself. */
-    private static final Set<Action> OWNER_KEEPS =
-            EnumSet.of(GET_BUCKET_POLICY, PUT_BUCKET_POLICY, DELETE_BUCKET_POLICY);
+    /** No policy can take these from the bucket's owner, or give them to another, who could then give itself the rest. */
+    static final Set<Action> OWNERS_ALONE = EnumSet.of(GET_BUCKET_POLICY, PUT_BUCKET_POLICY, DELETE_BUCKET_POLICY);
 
     private Access() {}
 
@@ -29,33 +29,30 @@ public final class Access {
         return !user.isEmpty();
     }
 
-    /** Whether nothing that the bucket itself grants could apply, so that a body need not be read to find out. */
-    static boolean isStranger(BucketRules bucket, String user) {
-        return !user.equals(bucket.owner())
-                && bucket.policy().isEmpty()
-                && !grants(bucket, bucket.acl(), user, Permission.WRITE);
+    /** Whether a write might be allowed on some key, so that it is worth reading the body that says on which. */
+    static boolean mightAllowWrite(BucketRules bucket, Attempt attempt) {
+        return attempt.user().equals(bucket.owner())
+                || grants(bucket, bucket.acl(), attempt.user(), Permission.WRITE)
+                || (bucket.policy().filter(policy -> policy.mightAllow(attempt)).isPresent() && !isRestricted(bucket));
     }
 
     static boolean allows(BucketRules bucket, Attempt attempt, Subject subject) {
         String user = attempt.user();
         boolean ownsBucket = user.equals(bucket.owner());
-        if (ownsBucket && OWNER_KEEPS.contains(attempt.action())) {
-            return true;
+        if (OWNERS_ALONE.contains(attempt.action())) {
+            return ownsBucket;
         }
         Verdict verdict = bucket.policy().map(policy -> policy.decide(attempt)).orElse(Verdict.SILENT);
         if (verdict == Verdict.DENY) {
             return false;
         }
-        boolean bucketOwnerAllows = ownsBucket
-                || (verdict == Verdict.ALLOW
-                        && !(bucket.blocks().contains(PublicBlock.RESTRICT_BUCKET)
-                                && bucket.policy().orElseThrow().isPublic()));
+        boolean bucketOwnerAllows = ownsBucket || (verdict == Verdict.ALLOW && !isRestricted(bucket));
         ObjectSettings object = subject.existing();
         Permission onObject = permissionOnObject(attempt.action());
         if (onObject != null) {
-            // The writer of a new object may set its ACL. What another user owns is not the bucket owner's to give.
+            // What another user owns is not the bucket owner's to give.
             return object == null
-                    ? onObject == Permission.WRITE_ACP || bucketOwnerAllows
+                    ? bucketOwnerAllows || (onObject == Permission.WRITE_ACP && choosesFirstAcl(bucket, user))
                     : user.equals(bucket.ownerOf(object))
                             || (bucketOwnerAllows && bucket.ownerOf(object).equals(bucket.owner()))
                             || grants(bucket, bucket.aclOf(object), user, onObject);
@@ -64,6 +61,24 @@ public final class Access {
         return bucketOwnerAllows
                 || (onBucket != null && grants(bucket, bucket.acl(), user, onBucket))
                 || isOwnAffair(bucket, attempt, subject);
+    }
+
+    /** Whether two versions of a key are the same in all that {@link #allows} looks at. */
+    static boolean treatsAlike(BucketRules bucket, ObjectSettings one, ObjectSettings other) {
+        return one.owner().equals(other.owner())
+                && one.acl().equals(other.acl())
+                && (bucket.policy().isEmpty() || one.tags().equals(other.tags()));
+    }
+
+    /** A writer does, since it will own the object. One who signs nothing will not, and needs the bucket's own grant. */
+    private static boolean choosesFirstAcl(BucketRules bucket, String user) {
+        return !user.isEmpty() || grants(bucket, bucket.acl(), user, Permission.WRITE);
+    }
+
+    /** Whether the public access block voids all that the policy allows. */
+    private static boolean isRestricted(BucketRules bucket) {
+        return bucket.blocks().contains(PublicBlock.RESTRICT_BUCKET)
+                && bucket.policy().filter(Policy::isPublic).isPresent();
     }
 
     private static boolean isOwnAffair(BucketRules bucket, Attempt attempt, Subject subject) {

@@ -9,8 +9,10 @@ import io.onefold.s3.internal.wire.XmlElement;
 import io.onefold.s3.internal.wire.XmlWriter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -104,6 +106,18 @@ public final class AclForms {
             add(grants, permission, kind, grantee.require(kind).trim(), users);
         }
         return new Acl(grants);
+    }
+
+    /** The grant headers that give this ACL. */
+    static Map<String, String> toHeaders(Acl acl) {
+        Map<String, String> headers = new HashMap<>();
+        for (Grant grant : acl.grants()) {
+            headers.merge(
+                    grant.permission().header(),
+                    (grant.isToGroup() ? "uri=" : "id=") + grant.grantee(),
+                    (a, b) -> a + "," + b);
+        }
+        return headers;
     }
 
     public static XmlWriter toXml(Acl acl, String owner) {

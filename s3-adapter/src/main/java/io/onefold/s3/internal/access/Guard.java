@@ -2,6 +2,7 @@ package io.onefold.s3.internal.access;
 
 import io.onefold.objects.BucketInfo;
 import io.onefold.objects.Change;
+import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.ObjectStore;
@@ -14,19 +15,24 @@ import io.onefold.s3.internal.policy.Attempt;
 import io.onefold.s3.internal.policy.Facts;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
+import io.onefold.s3.internal.wire.S3Request;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks {@link Access} for one request on one bucket, and hands out the store only once something has been allowed. */
 public final class Guard {
     private static final Set<Reason> TELLS_WHAT_EXISTS =
             EnumSet.of(Reason.NO_SUCH_KEY, Reason.NO_SUCH_VERSION, Reason.DELETE_MARKER);
+
+    private static final int MAX_CHANGE_TRIES = 16;
 
     private final Gates.Gate gate;
     private final Visitor visitor;
@@ -42,17 +48,40 @@ public final class Guard {
         T run() throws IOException;
     }
 
-    /** Refuses a request whose {@code ownerHeader} expects another owner. */
-    public Guard(Gates.Gate gate, Visitor visitor, String ownerHeader) throws S3Error {
+    /** The version is no longer the one that was judged. */
+    private static final class Overtaken extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private Guard(Gates.Gate gate, Visitor visitor) {
         this.gate = gate;
         this.visitor = visitor;
         bucket = gate.bucket.name();
+    }
+
+    /** Refuses a request whose {@code ownerHeader} expects another owner. */
+    public Guard(Gates.Gate gate, Visitor visitor, String ownerHeader) throws S3Error {
+        this(gate, visitor);
         if (!visitor.request()
                 .headers()
                 .getOrDefault(ownerHeader, gate.rules.owner())
                 .equals(gate.rules.owner())) {
             throw ErrorCode.ACCESS_DENIED.error("Access denied: the bucket does not have the expected owner.");
         }
+    }
+
+    /** A guard to which an ACL that came in the body is as if it had come in headers, where conditions look for it. */
+    public Guard seeing(Acl inBody) {
+        S3Request request = visitor.request();
+        Map<String, String> headers = new HashMap<>(request.headers());
+        headers.putAll(AclForms.toHeaders(inBody));
+        return new Guard(
+                gate,
+                new Visitor(
+                        request.withFields(request.key(), headers),
+                        visitor.caller(),
+                        visitor.address(),
+                        visitor.tlsProtocol()));
     }
 
     public BucketInfo bucket() {
@@ -81,10 +110,12 @@ public final class Guard {
         passed = true;
     }
 
-    /** For a call whose body says what it needs: refuses, unread, that of a caller whom nothing could allow a write. */
-    public void requireAcquaintance(Action action) throws S3Error {
-        if (Access.isStranger(gate.rules, visitor.caller().user())) {
-            throw denied(action, Subject.BUCKET);
+    /** For a call whose body says what it needs: refuses, unread, that of a caller whom nothing could allow any of these. */
+    public void requireAcquaintance(Action... writes) throws S3Error {
+        Map<String, String> query = visitor.request().query();
+        if (Stream.of(writes)
+                .noneMatch(write -> Access.mightAllowWrite(gate.rules, attempt(write, Subject.BUCKET, query)))) {
+            throw denied(writes[0], Subject.BUCKET);
         }
         passed = true;
     }
@@ -111,8 +142,24 @@ public final class Guard {
 
     /** Changes a version's settings, if the action is allowed on it as it is at that moment. */
     public ObjectInfo configure(Action action, Subject subject, Edit edit) throws IOException {
+        for (int tries = 1; ; tries++) {
+            try {
+                return configureOnce(action, subject, edit);
+            } catch (Overtaken e) {
+                if (tries == MAX_CHANGE_TRIES) {
+                    throw new S3Error("OperationAborted", 409, "Other requests keep changing the object. Try again.");
+                }
+            }
+        }
+    }
+
+    /** A change holds up all other writes, and a policy can be made slow, so it is judged beforehand. */
+    private ObjectInfo configureOnce(Action action, Subject subject, Edit edit) throws IOException {
+        ObjectSettings judged = head(action, subject).settings();
         Change<ObjectInfo, ObjectSettings> change = version -> {
-            require(action, subject.being(version));
+            if (!Access.treatsAlike(gate.rules, judged, version.settings())) {
+                throw new Overtaken();
+            }
             return edit.apply(version.settings());
         };
         boolean bypass = action == Action.PUT_OBJECT_RETENTION && bypassesGovernance(subject);
@@ -139,14 +186,16 @@ public final class Guard {
         return upload;
     }
 
-    /** Checks the action on an upload, unless there is none. */
-    public void requireIfUnfinished(Action action, String key, String uploadId) throws IOException {
+    /** Checks the action on an upload, and returns false if there is none. */
+    public boolean requireIfUnfinished(Action action, String key, String uploadId) throws IOException {
         try {
             require(action, Subject.of(gate.store.headUpload(bucket, key, uploadId)));
+            return true;
         } catch (ObjectStoreException missing) {
             if (missing.reason() != Reason.NO_SUCH_UPLOAD) {
                 throw missing;
             }
+            return false;
         }
     }
 
@@ -178,15 +227,24 @@ public final class Guard {
     }
 
     private boolean allows(Action action, Subject subject, Map<String, String> queries) throws IOException {
-        Facts facts = new RequestFacts(visitor, action, subject, queries, new ExistingTags(subject));
+        // A body can give names of megabytes, and matching a pattern takes the product of the two lengths.
+        if (subject.key().length() > Limits.MAX_KEY_BYTES) {
+            throw new ObjectStoreException(
+                    Reason.KEY_TOO_LONG, "a key has at most " + Limits.MAX_KEY_BYTES + " bytes in UTF-8");
+        }
+        if (subject.versionId().length() > Limits.MAX_KEY_BYTES) {
+            throw new ObjectStoreException(Reason.INVALID_ARGUMENT, "that is not the id of a version");
+        }
         try {
-            return Access.allows(
-                    gate.rules,
-                    new Attempt(subject.refine(action), visitor.caller().user(), bucket, subject.key(), facts),
-                    subject);
+            return Access.allows(gate.rules, attempt(action, subject, queries), subject);
         } catch (UncheckedIOException failure) {
             throw failure.getCause();
         }
+    }
+
+    private Attempt attempt(Action action, Subject subject, Map<String, String> queries) {
+        Facts facts = new RequestFacts(visitor, action, subject, queries, new ExistingTags(subject));
+        return new Attempt(subject.refine(action), visitor.caller().user(), bucket, subject.key(), facts);
     }
 
     private Optional<ObjectInfo> find(Subject subject) throws IOException {
@@ -201,7 +259,8 @@ public final class Guard {
         String user = visitor.caller().user();
         return ErrorCode.ACCESS_DENIED
                 .error("Access denied: " + (user.isEmpty() ? "a request with no signature" : "user " + user) + " lacks "
-                        + action.policyName() + " here.")
+                        + action.policyName()
+                        + (Access.OWNERS_ALONE.contains(action) ? ", which only a bucket's owner can have." : " here."))
                 .detail("Resource", "/" + bucket + (subject.key().isEmpty() ? "" : "/" + subject.key()));
     }
 

@@ -12,6 +12,7 @@ import io.onefold.s3.internal.access.BucketRules;
 import io.onefold.s3.internal.access.Guard;
 import io.onefold.s3.internal.access.Ownership;
 import io.onefold.s3.internal.access.PublicBlock;
+import io.onefold.s3.internal.access.Subject;
 import io.onefold.s3.internal.http.Response;
 import io.onefold.s3.internal.policy.Action;
 import io.onefold.s3.internal.policy.Policy;
@@ -36,7 +37,11 @@ final class AccessCalls {
 
     static void putBucketAcl(Call call) throws IOException {
         BucketInfo bucket = call.guard().bucket();
-        Acl acl = aclIn(call, call.shortDocument(), bucket.owner(), call.guard());
+        byte[] document = call.shortDocument();
+        Acl acl = aclIn(call, document, bucket.owner(), call.guard());
+        if (document.length > 0) {
+            call.freshGuard().seeing(acl).require(Action.PUT_BUCKET_ACL, Subject.BUCKET);
+        }
         BucketSettingCalls.change(call, 200, settings -> {
             BucketRules.of(bucket, settings).checkAcl(acl);
             return Document.ACL.set(settings, acl.encode(bucket.owner()));
@@ -57,7 +62,8 @@ final class AccessCalls {
                 .ownerOf(guard.head(Action.PUT_OBJECT_ACL, call.subject()).settings());
         Acl acl = aclIn(call, document, owner, guard);
         guard.rules().checkAcl(acl);
-        ObjectInfo info = guard.configure(Action.PUT_OBJECT_ACL, call.subject(), settings -> {
+        Guard judge = document.length > 0 ? guard.seeing(acl) : guard;
+        ObjectInfo info = judge.configure(Action.PUT_OBJECT_ACL, call.subject(), settings -> {
             if (!guard.rules().ownerOf(settings).equals(owner)) {
                 throw new S3Error("OperationAborted", 409, "Another user has just replaced the object. Try again.");
             }

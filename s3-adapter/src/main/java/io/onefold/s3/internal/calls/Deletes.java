@@ -72,7 +72,7 @@ final class Deletes {
     }
 
     static void batch(Call call) throws IOException {
-        call.guard().requireAcquaintance(Action.DELETE_OBJECT);
+        call.guard().requireAcquaintance(Action.DELETE_OBJECT, Action.DELETE_OBJECT_VERSION);
         Payload payload = call.payload();
         Digests digests = Digests.of(call.request(), payload);
         byte[] document = call.document(payload);

@@ -82,11 +82,13 @@ public final class Dispatcher implements HttpHandler {
         }
         Route.Handler handler = route.handler();
         S3Request effective = request;
+        Route understanding = route;
         Caller caller;
         if (route.equals(Routes.FORM)) {
             route.requireUnderstood(request);
             PostUpload form = PostUpload.accept(request, exchange.body(), authenticator, InstantSource.system());
             effective = form.request();
+            understanding = Routes.FORM_FIELDS;
             caller = form.caller();
             handler = call -> Writes.post(call, form);
         } else {
@@ -94,7 +96,7 @@ public final class Dispatcher implements HttpHandler {
         }
         Visitor visitor = new Visitor(effective, caller, exchange.remoteAddress(), exchange.tlsProtocol());
         try (Call call = new Call(shared, visitor, gate, exchange, requestId)) {
-            route.requireUnderstood(effective);
+            understanding.requireUnderstood(effective);
             if (route.action() != null) {
                 call.require(route.action());
             }

@@ -73,7 +73,10 @@ final class Routes {
 
     // These two are not signed as the others are, so the dispatcher answers them.
     static final Route PREFLIGHT = route("Preflight", "OPTIONS", Target.BUCKET_OR_OBJECT, "", "", null, call -> {});
-    static final Route FORM = route("PostObject", "POST", Target.BUCKET, "", PUT, null, call -> {});
+    static final Route FORM = route("PostObject", "POST", Target.BUCKET, "", "", null, call -> {});
+
+    /** A form acts on its fields as on headers, and on no header of its own. */
+    static final Route FORM_FIELDS = route(FORM.name(), "POST", Target.BUCKET, "", PUT, null, call -> {});
 
     private final List<Route> table = new ArrayList<>();
 

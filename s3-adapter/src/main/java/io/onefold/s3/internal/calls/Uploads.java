@@ -9,6 +9,7 @@ import io.onefold.objects.CompletedPart;
 import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.PartInfo;
+import io.onefold.objects.Precondition;
 import io.onefold.objects.UploadInfo;
 import io.onefold.objects.WriteOptions;
 import io.onefold.s3.internal.access.UploadNotes;
@@ -111,9 +112,12 @@ final class Uploads {
         digests.check(document);
         List<CompletedPart> parts = parseParts(XmlElement.parse(document, "CompleteMultipartUpload"));
         // If the upload has ended this can only be a repeat, which changes nothing and must know its id and every ETag.
-        call.freshGuard().requireIfUnfinished(Action.PUT_OBJECT, call.key(), uploadId(call));
-        ObjectInfo object =
-                call.store().completeUpload(call.bucket(), call.key(), uploadId(call), parts, completionOptions(call));
+        // Its conditions mean nothing then, and checking them would tell anyone whether the key exists.
+        Precondition precondition = call.freshGuard().requireIfUnfinished(Action.PUT_OBJECT, call.key(), uploadId(call))
+                ? Conditions.forWrite(call)
+                : Precondition.none();
+        WriteOptions options = completionOptions(call).withPrecondition(precondition);
+        ObjectInfo object = call.store().completeUpload(call.bucket(), call.key(), uploadId(call), parts, options);
         XmlWriter xml = XmlWriter.document("CompleteMultipartUploadResult")
                 .echo("Location", call.location())
                 .text("Bucket", call.bucket())
@@ -130,8 +134,7 @@ final class Uploads {
     /** A completion's checksum header describes the object, not the request's body. */
     private static WriteOptions completionOptions(Call call) throws IOException {
         S3Request request = call.request();
-        WriteOptions options = withChecksumType(request, Encryption.apply(call, WriteOptions.defaults()))
-                .withPrecondition(Conditions.forWrite(call));
+        WriteOptions options = withChecksumType(request, Encryption.apply(call, WriteOptions.defaults()));
         String size = request.header(OBJECT_SIZE);
         if (size != null) {
             options = options.withExpectedSize(Numbers.argument(OBJECT_SIZE, size, 0, Long.MAX_VALUE));

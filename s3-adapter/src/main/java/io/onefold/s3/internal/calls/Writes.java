@@ -49,7 +49,8 @@ final class Writes {
                 .withPrecondition(Conditions.forWrite(call));
         // Encrypting takes buffers that a small body's share does not cover.
         call.reserveTransfer(options.customerKey().isPresent() ? -1 : payload.sizeBytes());
-        return call.store().put(call.bucket(), call.key(), payload, options);
+        return call.store()
+                .put(call.bucket(), call.key(), NewObjects.admittedToItsEnd(call, payload, options), options);
     }
 
     private static Response describe(Response response, Call call, ObjectInfo stored) throws S3Error {

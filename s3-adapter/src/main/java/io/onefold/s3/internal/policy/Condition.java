@@ -8,8 +8,10 @@ import java.util.function.Predicate;
  * One key under one operator.
  *
  * @param confinesCallers whether only fixed users or narrow networks can satisfy it
+ * @param isOnRequest whether it comes out the same for all that one request attempts
  */
-record Condition(Operator operator, ConditionKey key, Comparison.Listed listed, boolean confinesCallers) {
+record Condition(
+        Operator operator, ConditionKey key, Comparison.Listed listed, boolean confinesCallers, boolean isOnRequest) {
 
     static Condition of(Operator operator, ConditionKey key, List<String> values, boolean hasVariables)
             throws Malformed {
@@ -17,7 +19,9 @@ record Condition(Operator operator, ConditionKey key, Comparison.Listed listed, 
         Comparison.Listed listed = operator.comparison().with(normal, hasVariables);
         boolean needsMatch = operator.quantifier() == Quantifier.ANY && !operator.negated() && !operator.ifExists();
         boolean confines = needsMatch && normal.stream().allMatch(value -> isFixed(operator.comparison(), key, value));
-        return new Condition(operator, key, listed, confines);
+        boolean isOnRequest = key.actions().size() == Action.values().length
+                && normal.stream().noneMatch(value -> value.contains("${"));
+        return new Condition(operator, key, listed, confines, isOnRequest);
     }
 
     boolean holds(Attempt attempt) {

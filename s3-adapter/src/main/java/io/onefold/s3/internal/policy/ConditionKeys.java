@@ -96,7 +96,7 @@ final class ConditionKeys {
 
         fact("s3:prefix", ANY_LIST, facts -> facts.query("prefix"));
         fact("s3:delimiter", ANY_LIST, facts -> facts.query("delimiter"));
-        fact("s3:max-keys", LIST, facts -> facts.query("max-keys"));
+        fact("s3:max-keys", LIST, facts -> RequestValues.unlessEmpty(facts.query("max-keys")));
         fact("s3:VersionId", ON_VERSIONS, Facts::versionId);
 
         header("x-amz-acl", SET_ACL);
@@ -109,7 +109,7 @@ final class ConditionKeys {
         header("x-amz-server-side-encryption-customer-algorithm", WRITE);
         header("x-amz-storage-class", WRITE);
         header("x-amz-website-redirect-location", WRITE);
-        header("if-none-match", WRITE);
+        fact("s3:if-none-match", WRITE, RequestValues::ifNoneMatch);
         header("if-match", EnumSet.of(PUT_OBJECT, DELETE_OBJECT, DELETE_OBJECT_VERSION));
         fact(COPY_SOURCE, WRITE, RequestValues::copySource);
         fact("s3:ObjectCreationOperation", WRITE, RequestValues::createsObject);
@@ -169,7 +169,7 @@ final class ConditionKeys {
     }
 
     private static void header(String name, Set<Action> actions) {
-        fact("s3:" + name, actions, facts -> RequestValues.header(facts, name));
+        fact("s3:" + name, actions, facts -> RequestValues.unlessEmpty(RequestValues.header(facts, name)));
     }
 
     private static void fact(String name, Set<Action> actions, Fact fact) {

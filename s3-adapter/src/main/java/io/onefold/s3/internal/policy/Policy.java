@@ -38,6 +38,11 @@ public final class Policy {
         return verdict;
     }
 
+    /** Whether a statement might allow the attempt's action to its caller, on some key and with some tags or lock. */
+    public boolean mightAllow(Attempt attempt) {
+        return statements.stream().anyMatch(statement -> statement.mightAllow(attempt));
+    }
+
     /** Whether a statement allows something to callers that it confines to no fixed users or narrow networks. */
     public boolean isPublic() {
         return statements.stream().anyMatch(Statement::isPublic);

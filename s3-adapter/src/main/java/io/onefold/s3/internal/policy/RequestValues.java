@@ -20,6 +20,17 @@ final class RequestValues {
         return raw == null ? null : HeaderText.toText(raw);
     }
 
+    /** The calls take an empty value for none, so it must not satisfy a condition that asks for one. */
+    static @Nullable String unlessEmpty(@Nullable String value) {
+        return "".equals(value) ? null : value;
+    }
+
+    /** Amazon takes only a star, so policies ask for the header to forbid overwriting. Any ETag would get round that. */
+    static @Nullable String ifNoneMatch(Facts facts) {
+        String value = facts.header("if-none-match");
+        return "*".equals(value) || "\"*\"".equals(value) ? "*" : null;
+    }
+
     /** BUCKET/KEY, decoded and without a version, so that every way to name one source gives one value. */
     static @Nullable String copySource(Facts facts) {
         String raw = facts.header("x-amz-copy-source");

@@ -14,6 +14,13 @@ record Statement(
                 && conditions.stream().allMatch(condition -> condition.holds(attempt));
     }
 
+    boolean mightAllow(Attempt attempt) {
+        return effect == Verdict.ALLOW
+                && actions.contains(attempt.action())
+                && principals.include(attempt.user())
+                && conditions.stream().filter(Condition::isOnRequest).allMatch(condition -> condition.holds(attempt));
+    }
+
     boolean isPublic() {
         return effect == Verdict.ALLOW
                 && principals.everyone()
