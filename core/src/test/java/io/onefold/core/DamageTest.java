@@ -23,6 +23,7 @@ import io.onefold.core.sim.Machine;
 import io.onefold.core.sim.MemoryDevice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -130,6 +131,82 @@ class DamageTest {
                 store.maintenance().collect();
             }
             deleteIndex(directory);
+        }
+    }
+
+    @Test
+    void aForgottenRootRecordIsNotTakenForANewerOneWithItsNumber() throws IOException {
+        try (Onefold store = open(directory)) {
+            put(store, "name", text(1, 100));
+        }
+        Path pack = files(directory.resolve("packs")).getFirst();
+        byte[] original = Files.readAllBytes(pack);
+        Files.delete(pack);
+        try (Onefold store = open(directory)) {
+            store.delete("name");
+            for (int round = 0; round < 3; round++) {
+                store.maintenance().collect();
+            }
+        }
+        deleteIndex(directory);
+        try (Onefold store = open(directory)) {
+            put(store, "name", text(2, 100));
+        }
+        Files.write(pack, original);
+        try (Onefold store = open(directory)) {
+            store.maintenance().collect();
+        }
+        deleteIndex(directory);
+        try (Onefold store = open(directory)) {
+            assertSame(get(store, "name"), text(2, 100));
+        }
+    }
+
+    @Test
+    void aWriteThatReliesOnAPackWhichWasHalfForgottenSurvivesARebuild() throws IOException {
+        Block block = new Block(List.of(), ByteBuffer.wrap(random(4, 500)));
+        Address address;
+        try (Onefold store = open(directory);
+                Session session = store.session()) {
+            address = session.write(block);
+            session.commit(List.of(new RootChange("old", null, address)));
+        }
+        Path pack = files(directory.resolve("packs")).getFirst();
+        try (Onefold store = open(directory);
+                Session session = store.session()) {
+            session.commit(List.of(new RootChange("old", address, null)));
+        }
+        byte[] original = Files.readAllBytes(pack);
+        Files.delete(pack);
+        Device failingOnceForgotten =
+                Stores.intercept(Device.class, new FolderDevice(directory), (method, arguments) -> {
+                    if (method.equals("sync")
+                            && arguments[0].equals("removed")
+                            && !files(directory.resolve("removed")).isEmpty()) {
+                        throw new StoreFullException("full");
+                    }
+                });
+        try (Onefold store = open(
+                List.of(failingOnceForgotten), new Wishes(false, null, null, null), 16 * MIB, RocksDatabase.FACTORY)) {
+            assertThatThrownBy(() -> store.maintenance().collect()).isInstanceOf(StoreFullException.class);
+        }
+        assertThat(files(directory.resolve("removed")))
+                .singleElement()
+                .asString()
+                .endsWith(".forgotten");
+
+        Files.write(pack, original);
+        try (Onefold store = open(directory)) {
+            assertThat(store.maintenance().repair().isReadable()).isTrue();
+            try (Session session = store.session()) {
+                assertThat(session.commit(List.of(new RootChange("new", null, session.write(block)))))
+                        .isTrue();
+            }
+        }
+        deleteIndex(directory);
+        try (Onefold store = open(directory);
+                Session session = store.session()) {
+            assertThat(session.read(List.of(address)).getFirst().bytes()).isEqualTo(ByteBuffer.wrap(random(4, 500)));
         }
     }
 

@@ -29,7 +29,8 @@ record RootSieve(List<RootRecord> kept, List<RootTable.Value> spent, int stale, 
             Map<String, Optional<Address>> holding = new LinkedHashMap<>();
             for (Map.Entry<String, Optional<Address>> change : record.targets().entrySet()) {
                 RootTable.Value current = roots.packed(change.getKey());
-                if (current.sequence() != record.sequence()) {
+                // The numbers in a forgotten pack may have been given out again.
+                if (current.sequence() != record.sequence() || !current.target().equals(change.getValue())) {
                     stale++;
                     outlivesTombstone |=
                             change.getValue().isPresent() && current.target().isEmpty();

@@ -109,7 +109,7 @@ public final class Removals {
         return announced.contains(file) && !doubtful.contains(file);
     }
 
-    /** Notes for good that the store does without a lost pack. Put back later, it could revive a name that was deleted. */
+    /** Notes for good that the store does without a lost pack's roots. Put back later, they could revive a name that was deleted. */
     public void forget(Id pack) throws IOException {
         folders.onAllAtOnce(folders.up(), folder -> {
             folder.write(

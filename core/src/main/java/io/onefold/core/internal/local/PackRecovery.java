@@ -101,10 +101,8 @@ final class PackRecovery {
     }
 
     private void index(Id id, boolean basesKnown) throws IOException {
-        if (removals.isForgotten(id)) {
-            LOG.warn("{} was given up for lost, and is not used any more: delete it.", shelf.describe(id));
-            return;
-        }
+        // A write may have come to rely on a forgotten pack's blocks, and only its roots can do harm.
+        boolean forgotten = removals.isForgotten(id);
         CodedPack pack = null;
         PackContents contents;
         try {
@@ -114,7 +112,7 @@ final class PackRecovery {
             }
             contents = files.read(pack);
         } catch (CorruptDataException e) {
-            if (!removals.wasAnnounced(id)) {
+            if (!forgotten && !removals.wasAnnounced(id)) {
                 LOG.error("{}. What it held cannot be read.", e.getMessage());
                 unreadable.add(new UnreadablePack(
                         id, pack == null || pack.shape().metadata(), String.valueOf(e.getMessage())));
@@ -144,7 +142,7 @@ final class PackRecovery {
             index.addBlocks(id, blocks, choice);
             contested.add(id);
         } else {
-            index.addPack(id, pack.shape().diskBytes(), blocks, contents.roots(), choice);
+            index.addPack(id, pack.shape().diskBytes(), blocks, forgotten ? List.of() : contents.roots(), choice);
             int margin = folders.count() == 1 ? 0 : shelf.margin(id);
             weigh(id, pack.shape().code().data() + margin);
         }
