@@ -325,6 +325,26 @@ class CollectionTest {
     }
 
     @Test
+    void itMovesFarMoreThanTheDiskHasRoomFor() throws IOException {
+        Machine machine = new Machine(1);
+        byte[][] pieces =
+                IntStream.range(0, 2048).mapToObj(i -> random(i, 4 * KIB)).toArray(byte[][]::new);
+        byte[] kept = join(IntStream.range(0, pieces.length)
+                .filter(i -> i % 4 != 0)
+                .mapToObj(i -> pieces[i])
+                .toArray(byte[][]::new));
+        // With so little memory a pack has 256 KiB, and each keeps three quarters of its blocks.
+        try (Onefold store = machine.open(new Wishes(true, Chunking.fixed(4 * KIB), null, null), 128 * KIB)) {
+            put(store, "deleted", join(pieces));
+            put(store, "kept", kept);
+            store.delete("deleted");
+            machine.device(0).leaveFree(600 * KIB);
+            assertThat(collect(store).freedBytes()).isGreaterThan(3 * MIB / 2);
+            assertSame(get(store, "kept"), kept);
+        }
+    }
+
+    @Test
     void closingTheStoreEndsACollectionThatIsWaiting() throws Exception {
         try (ExecutorService background = Executors.newSingleThreadExecutor()) {
             Onefold store = open(directory);
