@@ -14,6 +14,9 @@ final class Journal {
 
     void witness(Step step) {
         digest = 1_000_003 * digest + Objects.hash(step.kind().name(), step.device(), step.name());
+        if (step.name().equals(MemoryDatabase.MARKING_BY_BITS)) {
+            count("marking by a pack's bits");
+        }
     }
 
     /** It stands for every read and change of every disk, in order. */

@@ -1,6 +1,7 @@
 package io.onefold.core.sim;
 
 import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.collect.Tracer;
 import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.index.Database;
 import java.io.IOException;
@@ -35,6 +36,9 @@ public final class MemoryDatabase implements Database {
             ((MemoryDevice) folder).step(Step.Kind.INDEX_FLUSH, NAME, disk -> disk.index = new Table());
         }
     };
+
+    /** The name of a step in which marking reads which of a pack's copies are indexed, to spare their look-ups. */
+    static final String MARKING_BY_BITS = "index, for a pack's bits";
 
     private static final String NAME = "index";
 
@@ -79,7 +83,11 @@ public final class MemoryDatabase implements Database {
     }
 
     private <T> T step(Step.Kind kind, MemoryDevice.Action<T> action) throws IOException {
-        return device.step(kind, NAME, disk -> {
+        return step(kind, NAME, action);
+    }
+
+    private <T> T step(Step.Kind kind, String name, MemoryDevice.Action<T> action) throws IOException {
+        return device.step(kind, name, disk -> {
             if (closed) {
                 throw new AssertionError("a closed database was used, which crashes a real one");
             }
@@ -97,10 +105,16 @@ public final class MemoryDatabase implements Database {
     public List<byte[]> getAll(List<byte[]> keys) throws IOException {
         return step(
                 Step.Kind.INDEX_READ,
+                keys.size() == 1 && keys.getFirst()[0] == 'i' && isMarking() ? MARKING_BY_BITS : NAME,
                 disk -> keys.stream()
                         .map(table.entries::get)
                         .map(value -> value == null ? null : value.clone())
                         .toList());
+    }
+
+    private static boolean isMarking() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(Tracer.class.getName())));
     }
 
     @Override

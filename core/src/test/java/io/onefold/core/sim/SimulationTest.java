@@ -40,6 +40,7 @@ class SimulationTest {
                             "session expired",
                             "collection that removed blocks",
                             "collection that kept deltas",
+                            "marking by a pack's bits",
                             "verify",
                             "scrub",
                             "repair",

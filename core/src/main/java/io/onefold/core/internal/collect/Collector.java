@@ -49,7 +49,8 @@ public final class Collector {
         boolean tidy = storage.shelf().isTidy();
         try (IndexLease lease = storage.index().lease();
                 Compactor compactor = new Compactor(storage, blocks, lease)) {
-            Tracer tracer = new Tracer(blocks, lease, memory.walkBytes(), pace, true);
+            Neighbours neighbours = new Neighbours(blocks.finder(), memory.guessStride());
+            Tracer tracer = new Tracer(blocks, lease, memory.walkBytes(), pace, neighbours);
             PinGate gate = new PinGate(tracer, lease, memory.walkBytes() / 16);
             Sweeper sweeper = new Sweeper(storage, lease, tracer.marks(), gate, compactor, pace, memory.packBytes());
             boolean exposed;

@@ -22,35 +22,41 @@ import java.util.Set;
  * the rest from the tables of the packs where the sample clusters.
  */
 final class Neighbours {
-    private static final int STRIDE = 32;
-
     /** Fewer do not pay for opening a pack. */
     private static final int MIN_SAMPLES = 3;
 
     /** About so many lines of a table are read in the time of one look-up. */
     private static final int LINES_PER_LOOK_UP = 16;
 
-    private Neighbours() {}
+    private final BlockFinder finder;
+    private final int stride;
+    private final int minSamples;
+
+    /** The sample is one block in {@code stride}. */
+    Neighbours(BlockFinder finder, int stride) {
+        this.finder = finder;
+        this.stride = stride;
+        minSamples = Math.min(MIN_SAMPLES, stride);
+    }
 
     /** Entries for some of the blocks. Each describes a real copy, but only the index can say whether it is the one in use. */
-    static Map<Address, IndexEntry> guess(BlockFinder finder, List<Address> addresses) throws IOException {
-        if (addresses.size() < MIN_SAMPLES * STRIDE) {
+    Map<Address, IndexEntry> guess(List<Address> addresses) throws IOException {
+        if (addresses.size() < minSamples * stride) {
             return Map.of();
         }
         Set<Address> wanted = new HashSet<>(addresses);
         Map<Address, IndexEntry> guesses = new HashMap<>();
-        for (List<IndexEntry> cluster : sampleByPack(finder, addresses).values()) {
+        for (List<IndexEntry> cluster : sampleByPack(addresses).values()) {
             cluster.sort(Comparator.comparingInt(entry -> entry.place().ordinal()));
             int last = cluster.getLast().place().ordinal();
-            if (cluster.size() >= MIN_SAMPLES && last <= cluster.size() * STRIDE * LINES_PER_LOOK_UP) {
-                readAround(finder, cluster, wanted, guesses);
+            if (cluster.size() >= minSamples && last <= cluster.size() * stride * LINES_PER_LOOK_UP) {
+                readAround(cluster, wanted, guesses);
             }
         }
         return guesses;
     }
 
-    private static void readAround(
-            BlockFinder finder, List<IndexEntry> cluster, Set<Address> wanted, Map<Address, IndexEntry> guesses)
+    private void readAround(List<IndexEntry> cluster, Set<Address> wanted, Map<Address, IndexEntry> guesses)
             throws IOException {
         IndexEntry first = cluster.getFirst();
         int span = cluster.getLast().place().ordinal() - first.place().ordinal();
@@ -71,10 +77,9 @@ final class Neighbours {
         }
     }
 
-    private static Map<Id, List<IndexEntry>> sampleByPack(BlockFinder finder, List<Address> addresses)
-            throws IOException {
+    private Map<Id, List<IndexEntry>> sampleByPack(List<Address> addresses) throws IOException {
         List<Address> sample = new ArrayList<>();
-        for (int i = 0; i < addresses.size(); i += STRIDE) {
+        for (int i = 0; i < addresses.size(); i += stride) {
             sample.add(addresses.get(i));
         }
         Map<Id, List<IndexEntry>> byPack = new LinkedHashMap<>();

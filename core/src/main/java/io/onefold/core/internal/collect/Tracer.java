@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Follows references and marks what it reaches, a batch at a time. It knows nothing of what a block holds. */
 public final class Tracer {
@@ -43,17 +44,17 @@ public final class Tracer {
     private final AddressStack work;
     private final Pace pace;
     private final int batch;
-    private final boolean guessing;
+    private final @Nullable Neighbours neighbours;
     private long liveBlocks;
 
     /** A tracer that reads every block's own entry, as a check must. */
     public Tracer(BlockStore blocks, IndexLease lease, long memoryBytes, Pace pace) {
-        this(blocks, lease, memoryBytes, pace, false);
+        this(blocks, lease, memoryBytes, pace, null);
     }
 
-    /** @param guessing whether to spare look-ups by way of {@link Neighbours} */
-    Tracer(BlockStore blocks, IndexLease lease, long memoryBytes, Pace pace, boolean guessing) {
-        this.guessing = guessing;
+    /** @param neighbours what spares it look-ups, or null */
+    Tracer(BlockStore blocks, IndexLease lease, long memoryBytes, Pace pace, @Nullable Neighbours neighbours) {
+        this.neighbours = neighbours;
         this.finder = blocks.finder();
         this.reader = blocks.reader();
         this.pace = pace;
@@ -111,7 +112,7 @@ public final class Tracer {
     }
 
     private List<List<BlockCopy>> findEvery(List<Address> addresses) throws IOException {
-        return finder.findEvery(addresses, guessing ? Neighbours.guess(finder, addresses) : Map.of());
+        return finder.findEvery(addresses, neighbours == null ? Map.of() : neighbours.guess(addresses));
     }
 
     /** Returns the blocks with references that were not marked before. */

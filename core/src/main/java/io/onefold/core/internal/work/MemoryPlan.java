@@ -25,6 +25,11 @@ public record MemoryPlan(long totalBytes) {
         return totalBytes / 16;
     }
 
+    /** A collection looks up one reference in so many, and guesses where the others are. */
+    public int guessStride() {
+        return Math.clamp(totalBytes / (256 << 10), 2, 32);
+    }
+
     public long packBytes() {
         return Math.min(totalBytes * 2, 16 << 20);
     }
