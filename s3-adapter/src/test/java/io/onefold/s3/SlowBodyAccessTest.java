@@ -2,6 +2,7 @@ package io.onefold.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.onefold.objects.AccessKey;
 import io.onefold.objects.Versioning;
 import java.io.IOException;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A request that was let in cannot be kept open to use a permission that has since been taken away. */
+/** A request that was let in cannot be kept open to use a permission, or a key, that has since been taken away. */
 class SlowBodyAccessTest extends RawAccessTestBase {
     private static final String CALLS = """
             PUT | /k | newer
@@ -31,11 +32,31 @@ class SlowBodyAccessTest extends RawAccessTestBase {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = CALLS)
-    void aPermissionIsWithdrawnFromARequestThatIsStillArriving(String method, String target, String body)
-            throws IOException {
+    void aKeyIsRevokedForARequestThatIsStillArriving(String method, String target, String body) throws IOException {
+        assertThat(interrupted(raw(method, target), body, this::revoke)).isEqualTo("403 InvalidAccessKeyId");
+        assertUnchanged();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = CALLS)
+    void soIsAPermission(String method, String target, String body) throws IOException {
         assertThat(interrupted(raw(method, target), body, () -> govern(allowWalker("GetObject"))))
                 .endsWith(" AccessDenied");
         assertUnchanged();
+    }
+
+    @Test
+    void aRevokedKeyMakesNoBucket() throws IOException {
+        assertThat(interrupted(new RawRequest("PUT", "/late"), "<CreateBucketConfiguration/>", this::revoke))
+                .isEqualTo("403 InvalidAccessKeyId");
+    }
+
+    @Test
+    void aNewSecretUnderTheSameIdRevokesTheOldOne() throws IOException {
+        AccessKey changed = new AccessKey("walkers-key", "another secret");
+        assertThat(interrupted(
+                        raw("PUT", "/k"), "newer", () -> server.objects.users().replaceKeys(WALKER, changed)))
+                .isEqualTo("403 InvalidAccessKeyId");
     }
 
     @Test
@@ -73,6 +94,10 @@ class SlowBodyAccessTest extends RawAccessTestBase {
             meanwhile.run();
             return connection.send(body).read().outcome();
         }
+    }
+
+    private void revoke() throws IOException {
+        server.objects.users().replaceKeys(WALKER);
     }
 
     private void assertUnchanged() throws IOException {

@@ -29,6 +29,7 @@ public final class Authenticator {
         }
     }
 
+    private final Keys keys;
     private final Version2 version2;
     private final Version4 version4;
 
@@ -38,6 +39,7 @@ public final class Authenticator {
      * @param region the region that requests must be signed for, or null for any
      */
     public Authenticator(Keys keys, @Nullable String region, InstantSource clock) {
+        this.keys = keys;
         this.version2 = new Version2(keys, clock);
         this.version4 = new Version4(keys, region, clock);
     }
@@ -82,6 +84,14 @@ public final class Authenticator {
         }
         refuseToken(fields);
         return caller;
+    }
+
+    /** Checks that the key which a caller has proved is still in force. */
+    public void requireUnrevoked(Caller caller) throws IOException {
+        if (caller instanceof Caller.Signed signed
+                && !keys.find(signed.accessKey()).equals(Optional.of(signed.key()))) {
+            throw ErrorCode.INVALID_ACCESS_KEY_ID.error("The access key was revoked while the request was arriving.");
+        }
     }
 
     private static void refuseToken(Map<String, String> headers) throws S3Error {

@@ -50,7 +50,8 @@ public sealed interface Caller {
      * @param chain checks the signatures in the body; null where there can be none
      */
     record Signed(
-            String user,
+            String accessKey,
+            Authenticator.Key key,
             String signatureVersion,
             String authType,
             @Nullable Instant signedAt,
@@ -59,5 +60,10 @@ public sealed interface Caller {
         static final String IN_HEADER = "REST-HEADER";
         static final String IN_QUERY = "REST-QUERY-STRING";
         static final String IN_FORM = "POST";
+
+        @Override
+        public String user() {
+            return key.user();
+        }
     }
 }

@@ -34,12 +34,12 @@ final class Version2 {
         }
         Instant time = Checks.timeOf(request);
         Checks.requireRecent(time, clock.instant());
-        Authenticator.Key key =
-                Checks.key(keys, authorization.substring(SCHEME.length(), colon).trim());
+        String accessKey = authorization.substring(SCHEME.length(), colon).trim();
+        Authenticator.Key key = Checks.key(keys, accessKey);
         Map<String, String> headers = request.sentHeaders();
         String date = headers.containsKey("x-amz-date") ? "" : headers.getOrDefault("date", "");
         check(key, request, Version2Text.candidates(request, date, false), authorization.substring(colon + 1));
-        return new Caller.Signed(key.user(), SCHEME, Caller.Signed.IN_HEADER, time, null);
+        return new Caller.Signed(accessKey, key, SCHEME, Caller.Signed.IN_HEADER, time, null);
     }
 
     Caller verifyQuery(S3Request request) throws IOException {
@@ -58,17 +58,18 @@ final class Version2 {
         Authenticator.Key key = Checks.key(keys, accessKey);
         // Base64 has no spaces: they are plus signs that lost their encoding on the way.
         check(key, request, Version2Text.candidates(request, expires, true), signature.replace(' ', '+'));
-        return new Caller.Signed(key.user(), SCHEME, Caller.Signed.IN_QUERY, null, null);
+        return new Caller.Signed(accessKey, key, SCHEME, Caller.Signed.IN_QUERY, null, null);
     }
 
     Caller verifyForm(Map<String, String> form) throws IOException {
         String policy = Checks.field(form, "Policy");
         String signature = Checks.field(form, "Signature");
-        Authenticator.Key key = Checks.key(keys, Checks.field(form, "AWSAccessKeyId"));
+        String accessKey = Checks.field(form, "AWSAccessKeyId");
+        Authenticator.Key key = Checks.key(keys, accessKey);
         if (!signs(key, policy.getBytes(UTF_8), signature)) {
             throw Checks.mismatch();
         }
-        return new Caller.Signed(key.user(), SCHEME, Caller.Signed.IN_FORM, null, null);
+        return new Caller.Signed(accessKey, key, SCHEME, Caller.Signed.IN_FORM, null, null);
     }
 
     private static void check(Authenticator.Key key, S3Request request, List<String> texts, String signature)

@@ -46,7 +46,7 @@ final class Version4 {
         SignatureChain chain =
                 prove(key, claim.credential(), claim.timestamp(), start -> checkSignature(request, claim, start));
         String place = claim.lifetime() == null ? Caller.Signed.IN_HEADER : Caller.Signed.IN_QUERY;
-        return new Caller.Signed(key.user(), Claim.ALGORITHM, place, claim.time(), chain);
+        return new Caller.Signed(claim.credential().accessKey(), key, Claim.ALGORITHM, place, claim.time(), chain);
     }
 
     Caller verifyForm(Map<String, String> form) throws IOException {
@@ -67,7 +67,7 @@ final class Version4 {
                 throw Checks.mismatch();
             }
         });
-        return new Caller.Signed(key.user(), Claim.ALGORITHM, Caller.Signed.IN_FORM, time, null);
+        return new Caller.Signed(credential.accessKey(), key, Claim.ALGORITHM, Caller.Signed.IN_FORM, time, null);
     }
 
     private SignatureChain prove(Authenticator.Key key, Claim.Credential credential, String timestamp, Proof proof)

@@ -38,6 +38,7 @@ final class Buckets {
     static void create(Call call) throws IOException {
         ObjectStore store = call.store();
         BucketSettings settings = withHeaders(call, withConfiguration(call));
+        call.checkKeyAgain();
         try {
             store.createBucket(call.bucket(), call.user(), settings);
         } catch (ObjectStoreException e) {

@@ -8,6 +8,7 @@ import io.onefold.s3.internal.access.Gates;
 import io.onefold.s3.internal.access.Guard;
 import io.onefold.s3.internal.access.Subject;
 import io.onefold.s3.internal.access.Visitor;
+import io.onefold.s3.internal.auth.Authenticator;
 import io.onefold.s3.internal.body.Digests;
 import io.onefold.s3.internal.body.Payload;
 import io.onefold.s3.internal.http.Exchange;
@@ -43,7 +44,10 @@ final class Call implements AutoCloseable {
      * @param region null for any
      */
     record Shared(
-            Gates gates, Admission admission, @Nullable String region) {}
+            Gates gates,
+            Authenticator authenticator,
+            Admission admission,
+            @Nullable String region) {}
 
     private final Shared shared;
     private final Visitor visitor;
@@ -113,8 +117,14 @@ final class Call implements AutoCloseable {
         freshGuard().require(requireNonNull(allowed), Subject.BUCKET);
     }
 
-    /** A guard with the rules as they are now, for a call that has waited for its body. */
+    /** For a call that has waited for its body, during which its key may have been revoked. */
+    void checkKeyAgain() throws IOException {
+        shared.authenticator.requireUnrevoked(visitor.caller());
+    }
+
+    /** The same, and a guard with the rules as they are now. */
     Guard freshGuard() throws IOException {
+        checkKeyAgain();
         return new Guard(shared.gates.of(bucket()), visitor, EXPECTED_OWNER);
     }
 

@@ -43,7 +43,7 @@ public final class Dispatcher implements HttpHandler {
             Authenticator authenticator,
             Admission admission,
             RequestObserver observer) {
-        this.shared = new Call.Shared(new Gates(store), admission, region);
+        this.shared = new Call.Shared(new Gates(store), authenticator, admission, region);
         this.domains = domains;
         this.authenticator = authenticator;
         this.observer = observer;

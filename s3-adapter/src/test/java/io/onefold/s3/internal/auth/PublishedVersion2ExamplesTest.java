@@ -38,6 +38,6 @@ class PublishedVersion2ExamplesTest {
         Instant then = Instant.parse("2007-03-27T" + time + "Z");
         assertThat(new Authenticator(key -> Optional.of(KEY), null, InstantSource.fixed(then))
                         .authenticate(new S3Request(request, new Domains(List.of("s3.amazonaws.com")))))
-                .isEqualTo(new Caller.Signed("example", "AWS", "REST-HEADER", then, null));
+                .isEqualTo(new Caller.Signed("AKIAIOSFODNN7EXAMPLE", KEY, "AWS", "REST-HEADER", then, null));
     }
 }
