@@ -46,6 +46,7 @@ final class Architecture {
             .should(haveNoDependency(
                     "on another family's internal classes",
                     use -> isInternal(use.getTargetClass())
+                            && !isCluster(use.getOriginClass())
                             && !family(use.getOriginClass()).equals(family(use.getTargetClass()))));
 
     static final ArchRule NO_INTERNAL_TYPE_IN_THE_API = classes()
@@ -85,6 +86,11 @@ final class Architecture {
 
     private static boolean exits(JavaAccess<?> access) {
         return EXITS.contains(access.getTargetOwner().getName() + "." + access.getName());
+    }
+
+    /** The cluster is a second implementation of the engine's and the table's inner interfaces. */
+    private static boolean isCluster(JavaClass type) {
+        return type.getPackageName().startsWith("io.onefold.server.internal.cluster");
     }
 
     private static boolean isOurs(JavaClass type) {

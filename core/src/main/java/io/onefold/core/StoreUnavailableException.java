@@ -1,0 +1,15 @@
+package io.onefold.core;
+
+/**
+ * Too much of a cluster cannot be reached at the moment. A write that fails so may or may not have taken effect; either
+ * way it is whole or absent, and trying again is safe.
+ */
+public final class StoreUnavailableException extends OnefoldException {
+    public StoreUnavailableException(String message) {
+        super(message);
+    }
+
+    public StoreUnavailableException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}
