@@ -4,10 +4,16 @@ import io.onefold.core.Address;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.fingerprint.CpuFingerprints;
 import io.onefold.core.internal.fingerprint.FingerprintBackend;
+import io.onefold.core.internal.fingerprint.ScheduledFingerprints;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.model.PlainBlock;
+import io.onefold.core.internal.schedule.Ledger;
+import io.onefold.core.spi.FingerprintDevice;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -25,7 +31,36 @@ public class FingerprintBenchmark extends Stage {
     public int blockKiB;
 
     private final FingerprintBackend cpu = new CpuFingerprints(Keyring.NONE);
+    private final FingerprintBackend alone = new ScheduledFingerprints(Keyring.NONE, List.of(), new Ledger());
+    private final FingerprintBackend beside =
+            new ScheduledFingerprints(Keyring.NONE, List.of(new Occupied()), new Ledger());
     private List<PlainBlock> batch;
+
+    /** A device that never has room. */
+    private static final class Occupied implements FingerprintDevice {
+        @Override
+        public String name() {
+            return "occupied";
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.LOCAL_GPU;
+        }
+
+        @Override
+        public int concurrentBatches() {
+            return 1;
+        }
+
+        @Override
+        public CompletableFuture<Answer> fingerprint(byte[] prefix, List<ByteBuffer> chunks) {
+            return CompletableFuture.failedFuture(new RejectedExecutionException());
+        }
+
+        @Override
+        public void close() {}
+    }
 
     @Setup
     public void fill() throws IOException {
@@ -40,5 +75,17 @@ public class FingerprintBenchmark extends Stage {
     @OperationsPerInvocation(BATCH_BYTES)
     public List<Address> sha256() {
         return cpu.fingerprint(batch);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH_BYTES)
+    public List<Address> scheduledWithNoDevice() {
+        return alone.fingerprint(batch);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH_BYTES)
+    public List<Address> scheduledBesideABusyDevice() {
+        return beside.fingerprint(batch);
     }
 }

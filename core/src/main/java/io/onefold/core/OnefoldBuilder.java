@@ -9,10 +9,12 @@ import io.onefold.core.internal.Settings;
 import io.onefold.core.internal.crypto.Credential;
 import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.device.FolderDevice;
-import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.fingerprint.ScheduledFingerprints;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.folders.Wishes;
 import io.onefold.core.internal.index.RocksDatabase;
+import io.onefold.core.internal.schedule.Ledger;
+import io.onefold.core.spi.FingerprintDevice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,6 +34,7 @@ public final class OnefoldBuilder {
     private long memoryBytes =
             Math.clamp(Runtime.getRuntime().maxMemory() / 4, MIN_MEMORY_BYTES, DEFAULT_MAX_MEMORY_BYTES);
     private @Nullable MeterRegistry registry;
+    private @Nullable List<FingerprintDevice> devices;
 
     OnefoldBuilder(List<Path> directories) {
         this.directories = List.copyOf(directories);
@@ -98,6 +101,15 @@ public final class OnefoldBuilder {
         return this;
     }
 
+    /**
+     * Computes fingerprints on these devices where that pays; an empty list means on the CPU alone. The caller closes them,
+     * after the store. By default the store uses the GPUs that {@code onefold-gpu} finds, if that is on the class path.
+     */
+    public OnefoldBuilder fingerprintDevices(List<FingerprintDevice> devices) {
+        this.devices = List.copyOf(devices);
+        return this;
+    }
+
     /** Reports the store's meters to {@code registry}. Only this call needs Micrometer on the class path. */
     public OnefoldBuilder metrics(MeterRegistry registry) {
         this.registry = requireNonNull(registry);
@@ -115,6 +127,7 @@ public final class OnefoldBuilder {
      * @throws CorruptDataException if its descriptor is damaged in every folder
      */
     public Onefold open() throws IOException {
+        Ledger ledger = new Ledger();
         Engine engine = Engine.open(
                 new Settings(
                         directories.stream().<Device>map(FolderDevice::new).toList(),
@@ -122,10 +135,10 @@ public final class OnefoldBuilder {
                         deltas,
                         memoryBytes,
                         RocksDatabase.FACTORY,
-                        CpuFingerprints::new),
+                        keys -> new ScheduledFingerprints(keys, devices, ledger)),
                 secret -> secret.credential);
         if (registry != null) {
-            EngineMetrics.bind(engine, registry);
+            EngineMetrics.bind(engine, ledger, registry);
         }
         return engine;
     }

@@ -41,6 +41,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -253,6 +254,41 @@ class SessionTest {
             assertThatThrownBy(() -> put(store, "second", random(2, 5000)))
                     .hasMessageContaining("two different blocks");
             assertThat(store.size("second")).isEmpty();
+        }
+    }
+
+    /** As when a device errs in a chunk that no sample covers. */
+    @Test
+    void aBlockUnderAWrongFingerprintStaysReadableAndIsReportedUntilItIsStoredAgain() throws IOException {
+        byte[] data = random(1, 3 * MIB);
+        AtomicBoolean errs = new AtomicBoolean(true);
+        FingerprintBackend slipsOnce = blocks -> {
+            List<Address> addresses = new ArrayList<>(new CpuFingerprints(Keyring.NONE).fingerprint(blocks));
+            if (blocks.size() > 2 && errs.getAndSet(false)) {
+                addresses.set(1, Address.readFrom(ByteBuffer.wrap(random(2, Address.BYTES))));
+            }
+            return addresses;
+        };
+        try (Onefold store = Engine.open(
+                new Settings(
+                        List.of(new FolderDevice(directory)),
+                        new Wishes(true, null, null, null),
+                        true,
+                        32 * MIB,
+                        RocksDatabase.FACTORY,
+                        keys -> slipsOnce),
+                secret -> secret.credential)) {
+            put(store, "name", data);
+            assertSame(get(store, "name"), data);
+            assertThat(store.maintenance().verify().problemCount()).isPositive();
+            assertSame(get(store, "name"), data);
+            store.maintenance().repair();
+            store.maintenance().collect();
+            assertSame(get(store, "name"), data);
+
+            put(store, "name", data);
+            store.maintenance().collect();
+            assertThat(store.maintenance().verify().problemCount()).isZero();
         }
     }
 

@@ -23,6 +23,7 @@ import io.onefold.core.internal.check.Turns;
 import io.onefold.core.internal.crypto.Credential;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.delta.Sketcher;
+import io.onefold.core.internal.fingerprint.FingerprintBackend;
 import io.onefold.core.internal.folders.Membership;
 import io.onefold.core.internal.local.LocalStorage;
 import io.onefold.core.internal.pack.PackTools;
@@ -50,6 +51,7 @@ public final class Engine implements Onefold {
     private final LocalStorage storage;
     private final EngineMaintenance maintenance;
     private final BlobTools blobTools;
+    private final FingerprintBackend fingerprints;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile Runnable afterClose = () -> {};
 
@@ -60,7 +62,8 @@ public final class Engine implements Onefold {
         MemoryPlan memory = new MemoryPlan(settings.memoryBytes());
         Keyring keys = membership.keys();
         storage = new LocalStorage(membership, settings.databases(), tools, memory);
-        BlockStore blocks = new BlockStore(storage, settings.fingerprints().apply(keys), tools, memory);
+        fingerprints = settings.fingerprints().apply(keys);
+        BlockStore blocks = new BlockStore(storage, fingerprints, tools, memory);
         blobTools = BlobTools.over(blocks, settings.deltas(), membership.chunking(), keys, tools, memory);
         maintenance = new EngineMaintenance(
                 new EngineMaintenance.Parts(
@@ -241,6 +244,7 @@ public final class Engine implements Onefold {
                     storage) {
                 // Packs that are being finished need the index.
                 packTools.workers().close();
+                fingerprints.close();
             }
         }
     }

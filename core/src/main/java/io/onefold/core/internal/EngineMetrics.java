@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.onefold.core.StoreStats;
 import io.onefold.core.internal.block.Traffic;
+import io.onefold.core.internal.schedule.Ledger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ public final class EngineMetrics {
     }
 
     /** Registers the meters until the store is closed. */
-    public static void bind(Engine engine, MeterRegistry registry) {
+    public static void bind(Engine engine, Ledger fingerprints, MeterRegistry registry) {
         EngineMetrics metrics = new EngineMetrics(engine, registry);
         Traffic traffic = engine.traffic();
         metrics.counter("onefold.engine.written", BYTES, "Bytes written to blobs", traffic.givenBytes());
@@ -46,7 +47,25 @@ public final class EngineMetrics {
         metrics.gauge("onefold.store.unique", BYTES, "Size of the blobs' distinct blocks", StoreStats::uniqueBytes);
         metrics.gauge("onefold.store.stored", BYTES, "Size of the store's files", StoreStats::storedBytes);
         metrics.gauge("onefold.store.free", BYTES, "Room left on the store's disk", StoreStats::freeBytes);
-        engine.afterClose(() -> metrics.meters.forEach(registry::remove));
+        fingerprints.listen(metrics::counter);
+        engine.afterClose(() -> {
+            fingerprints.listen((line, count) -> {});
+            metrics.meters.forEach(registry::remove);
+        });
+    }
+
+    private void counter(Ledger.Line line, LongAdder count) {
+        FunctionCounter.Builder<LongAdder> counter = switch (line.measure()) {
+            case BYTES ->
+                FunctionCounter.builder("onefold.fingerprint.bytes", count, LongAdder::sum)
+                        .baseUnit(BYTES)
+                        .description("Bytes that were fingerprinted, by where and why");
+            case FAULTS ->
+                FunctionCounter.builder("onefold.fingerprint.faults", count, LongAdder::sum)
+                        .description("Times that a device was set aside");
+        };
+        meters.add(counter.tags("resource", line.resource(), "reason", line.reason())
+                .register(registry));
     }
 
     private void counter(String name, @Nullable String unit, String description, LongAdder count) {

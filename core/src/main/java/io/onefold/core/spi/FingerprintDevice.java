@@ -1,5 +1,7 @@
 package io.onefold.core.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +30,13 @@ public interface FingerprintDevice extends AutoCloseable {
      * @param serviceTime how long the device worked on it, without the time that it waited for its turn
      */
     @SuppressWarnings("ArrayRecordComponent") // Answers are never compared.
-    record Answer(byte[] digests, Duration serviceTime) {}
+    record Answer(byte[] digests, Duration serviceTime) {
+        /** Neither may be null. */
+        public Answer {
+            requireNonNull(digests);
+            requireNonNull(serviceTime);
+        }
+    }
 
     /** A short name for logs and metrics, such as {@code gpu0}. */
     String name();
@@ -50,7 +58,7 @@ public interface FingerprintDevice extends AutoCloseable {
      *
      * @param prefix it may hold a secret key, and must not be changed or logged
      * @param chunks of any number and length. Their bytes, positions and limits must not be changed; their bytes stay as they
-     *     are until the result is complete or the store has stopped waiting for it
+     *     are until the result is complete, or until the store stops waiting for it, and then cancels it
      */
     CompletableFuture<Answer> fingerprint(byte[] prefix, List<ByteBuffer> chunks);
 

@@ -9,7 +9,6 @@ import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.storage.Storage;
 import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.core.internal.work.Workers;
-import java.util.List;
 
 /** The parts of the block store, joined over one {@link Storage}. */
 public final class BlockStore {
@@ -55,8 +54,7 @@ public final class BlockStore {
     public void requireFingerprint(Located block, Bytes body) throws CorruptDataException {
         BlockInfo info = block.info();
         if (!fingerprints
-                .fingerprint(List.of(new PlainBlock(info.kind(), info.referenceCount(), body)))
-                .getFirst()
+                .fingerprintOnCpu(new PlainBlock(info.kind(), info.referenceCount(), body))
                 .equals(info.address())) {
             CorruptDataException damage = new CorruptDataException("block " + info.address() + " in pack "
                     + block.copy().place().pack() + " does not match its fingerprint");

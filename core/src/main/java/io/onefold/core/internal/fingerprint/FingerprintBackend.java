@@ -9,4 +9,12 @@ public interface FingerprintBackend {
 
     /** The blocks' addresses, in order. Many threads may call this at once. */
     List<Address> fingerprint(List<PlainBlock> blocks);
+
+    /** An address that no device had a part in, for telling whether a stored block is damaged. */
+    default Address fingerprintOnCpu(PlainBlock block) {
+        return fingerprint(List.of(block)).getFirst();
+    }
+
+    /** Lets go of any devices. */
+    default void close() {}
 }

@@ -3,8 +3,12 @@ package io.onefold.core.internal.work;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A store's threads. Their queues are bounded by the buffers that each piece of work holds. */
 public final class Workers implements Executor, AutoCloseable {
@@ -13,11 +17,43 @@ public final class Workers implements Executor, AutoCloseable {
     private final ExecutorService computing;
     private final ExecutorService syncing;
 
+    /** A thread of the pool that computes. */
+    private static final class Worker extends Thread {
+        final Pool pool;
+
+        Worker(Pool pool, Runnable work, String name) {
+            super(work, name);
+            this.pool = pool;
+            setDaemon(true);
+        }
+    }
+
+    /** Twice the cores, because look-ups and reads wait for the disk, and more while many wait for a device. */
+    private static final class Pool extends ThreadPoolExecutor {
+        private static final int USUAL_SIZE = 2 * CORES;
+
+        private final AtomicInteger started = new AtomicInteger();
+        private int idle;
+
+        Pool() {
+            super(USUAL_SIZE, USUAL_SIZE, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+            setThreadFactory(work -> new Worker(this, work, "onefold-worker-" + started.getAndIncrement()));
+        }
+
+        synchronized void countIdle(int change) {
+            idle += change;
+            if (CORES + idle > getMaximumPoolSize()) {
+                setMaximumPoolSize(CORES + idle);
+                setCorePoolSize(CORES + idle);
+            } else if (idle == 0 && getMaximumPoolSize() > USUAL_SIZE) {
+                setCorePoolSize(USUAL_SIZE);
+                setMaximumPoolSize(USUAL_SIZE);
+            }
+        }
+    }
+
     public Workers() {
-        // Twice the cores, because look-ups and reads wait for the disk.
-        computing = Executors.newFixedThreadPool(
-                2 * CORES,
-                Thread.ofPlatform().daemon().name("onefold-worker-", 0).factory());
+        computing = new Pool();
         // Not virtual threads: a sync holds its carrier for as long as it takes.
         syncing = Executors.newCachedThreadPool(
                 Thread.ofPlatform().daemon().name("onefold-sync-", 0).factory());
@@ -43,6 +79,24 @@ public final class Workers implements Executor, AutoCloseable {
     /** Runs work that mostly waits for a disk. */
     public void inBackground(Runnable work) {
         runOn(syncing, work);
+    }
+
+    /** Waits for a device. Another thread may take this one's place, or no batch could hold more buffers than there are threads. */
+    public static void whileIdle(Runnable waiting) {
+        if (!(Thread.currentThread() instanceof Worker worker)) {
+            waiting.run();
+            return;
+        }
+        try {
+            worker.pool.countIdle(1);
+        } catch (OutOfMemoryError noMoreThreads) {
+            // The work goes on with the threads that there are, and this one must still wait for its own.
+        }
+        try {
+            waiting.run();
+        } finally {
+            worker.pool.countIdle(-1);
+        }
     }
 
     private static void runOn(Executor executor, Runnable work) {
