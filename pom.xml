@@ -20,6 +20,7 @@
 
   <modules>
     <module>core</module>
+    <module>gpu</module>
     <module>s3-adapter</module>
     <module>server</module>
     <module>benchmarks</module>
@@ -38,6 +39,7 @@
     <caffeine.version>3.3.1</caffeine.version>
     <jackson.version>2.23.0</jackson.version>
     <jazzer.version>0.30.0</jazzer.version>
+    <jcuda.version>12.6.0</jcuda.version>
     <jmh.version>1.37</jmh.version>
     <micrometer.version>1.18.0</micrometer.version>
     <netty.version>4.2.21.Final</netty.version>
@@ -52,6 +54,11 @@
       <dependency>
         <groupId>io.onefold</groupId>
         <artifactId>onefold-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.onefold</groupId>
+        <artifactId>onefold-gpu</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -145,6 +152,8 @@
             <argLine>${test.jvm.args}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <!-- Tests behave alike on machines with and without a GPU. -->
+              <CUDA_VISIBLE_DEVICES>-1</CUDA_VISIBLE_DEVICES>
             </environmentVariables>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>

@@ -76,6 +76,14 @@ final class Architecture {
                     "org.slf4j..",
                     "org.jspecify..");
 
+    /** The rest of the backend can then be tested against a fake, and loads on a machine with no driver. */
+    static final ArchRule ONLY_THE_DRIVER_KNOWS_JCUDA = noClasses()
+            .that()
+            .resideOutsideOfPackage("io.onefold.gpu.internal.driver")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("jcuda..");
+
     static final ArchRule ONLY_THE_COMMAND_LINE_EXITS = noClasses()
             .that()
             .resideOutsideOfPackage("io.onefold.server.internal.cli..")

@@ -5,6 +5,7 @@ import static io.onefold.it.Architecture.ENGINE_AND_OBJECT_STORE_STAY_LIGHT;
 import static io.onefold.it.Architecture.INTERNAL_STAYS_IN_ITS_FAMILY;
 import static io.onefold.it.Architecture.NO_INTERNAL_TYPE_IN_THE_API;
 import static io.onefold.it.Architecture.ONLY_THE_COMMAND_LINE_EXITS;
+import static io.onefold.it.Architecture.ONLY_THE_DRIVER_KNOWS_JCUDA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -33,7 +34,12 @@ class ArchitectureTest {
     void everyFamilyIsExamined() {
         assertThat(PRODUCT)
                 .extracting(JavaClass::getPackageName)
-                .contains("io.onefold.core", "io.onefold.objects", "io.onefold.s3", "io.onefold.server");
+                .contains(
+                        "io.onefold.core",
+                        "io.onefold.gpu",
+                        "io.onefold.objects",
+                        "io.onefold.s3",
+                        "io.onefold.server");
     }
 
     static List<ArchRule> rules() {
@@ -42,6 +48,7 @@ class ArchitectureTest {
                 INTERNAL_STAYS_IN_ITS_FAMILY,
                 NO_INTERNAL_TYPE_IN_THE_API,
                 ENGINE_AND_OBJECT_STORE_STAY_LIGHT,
+                ONLY_THE_DRIVER_KNOWS_JCUDA,
                 ONLY_THE_COMMAND_LINE_EXITS);
     }
 
@@ -73,6 +80,8 @@ class ArchitectureTest {
                 arguments(ENGINE_AND_OBJECT_STORE_STAY_LIGHT, "core.internal", "jcuda.driver", field),
                 arguments(ENGINE_AND_OBJECT_STORE_STAY_LIGHT, "core.internal", "software.amazon.awssdk", field),
                 arguments(ENGINE_AND_OBJECT_STORE_STAY_LIGHT, "objects.internal", "io.netty.buffer", field),
+                arguments(ONLY_THE_DRIVER_KNOWS_JCUDA, "gpu.internal.device", "jcuda.driver", field),
+                arguments(ONLY_THE_DRIVER_KNOWS_JCUDA, "server", "jcuda", field),
                 exiting("core", "{ void run() { System.exit(1); } }"),
                 exiting("s3.internal", "{ void run() { Runtime.getRuntime().halt(1); } }"),
                 exiting("server", "{ java.util.function.IntConsumer exit = System::exit; }"));
