@@ -37,6 +37,13 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer.version}</version>
     </dependency>
+    <!-- Found through ServiceLoader. An application that starts a node from Java adds it if it has a GPU. -->
+    <dependency>
+      <groupId>io.onefold</groupId>
+      <artifactId>onefold-gpu</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <!-- The command line's logger. An application that starts a node from Java brings its own. -->
     <dependency>
       <groupId>org.slf4j</groupId>

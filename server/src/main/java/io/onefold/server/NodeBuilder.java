@@ -45,6 +45,7 @@ public final class NodeBuilder {
     private final List<String> domains = new ArrayList<>();
     private @Nullable TlsFiles tls;
     private @Nullable Credentials credentials;
+    private boolean gpu = true;
     private Duration collectionInterval = Duration.ofHours(1);
     private Duration scrubInterval = Duration.ofDays(7);
 
@@ -99,6 +100,12 @@ public final class NodeBuilder {
         return this;
     }
 
+    /** Whether fingerprints may be computed on a GPU, as they may by default if {@code onefold-gpu} is on the class path. */
+    public NodeBuilder gpu(boolean enabled) {
+        this.gpu = enabled;
+        return this;
+    }
+
     /** As {@link OnefoldBuilder#erasure}: codes a new store so that it survives the loss of {@code parityFragments} folders. */
     public NodeBuilder erasure(int dataFragments, int parityFragments) {
         store.erasure(dataFragments, parityFragments);
@@ -131,6 +138,9 @@ public final class NodeBuilder {
      * @throws BindException if an address is in use, not allowed or not this machine's
      */
     public Node start() throws IOException {
+        if (!gpu) {
+            store.fingerprintDevices(List.of());
+        }
         Metrics metrics = new Metrics();
         EmbeddedStorage storage = EmbeddedStorage.open(store.metrics(metrics.registry()), folders);
         S3Server s3 = null;

@@ -39,7 +39,8 @@ public final class Cli {
             VerifyCommand.class,
             RepairCommand.class,
             RekeyCommand.class,
-            EstimateCommand.class);
+            EstimateCommand.class,
+            GpuCommand.class);
 
     private final Terminal terminal;
     private final Runnable beforeCommand;

@@ -72,19 +72,20 @@ final class DataOption {
         return folders;
     }
 
-    /** Opens a store that exists, or connects to the server that holds it. */
+    /** Opens a store that exists, or connects to the server that holds it. No data is written, so no GPU is started. */
     Storage open(Terminal terminal) throws IOException {
         DataFolders folders = folders();
         try {
-            return open(terminal, builder(folders).createIfMissing(false), folders);
+            return open(terminal, builder(folders).createIfMissing(false).fingerprintDevices(List.of()), folders);
         } catch (NoSuchStoreException e) {
             throw new NoSuchStoreException(e.getMessage() + "; name one with --data, or make one with put or serve");
         }
     }
 
-    Storage openOrCreate(Terminal terminal, boolean deltas) throws IOException {
+    Storage openOrCreate(Terminal terminal, boolean deltas, boolean gpu) throws IOException {
         DataFolders folders = foldersToCreate();
-        return open(terminal, builder(folders).deltas(deltas), folders);
+        OnefoldBuilder builder = builder(folders).deltas(deltas);
+        return open(terminal, gpu ? builder : builder.fingerprintDevices(List.of()), folders);
     }
 
     OnefoldBuilder builder(DataFolders folders) {

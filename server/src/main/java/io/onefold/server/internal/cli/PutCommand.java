@@ -52,6 +52,9 @@ final class PutCommand implements Subcommand {
     private DeltasOption deltas = new DeltasOption();
 
     @Mixin
+    private GpuOption gpu = new GpuOption();
+
+    @Mixin
     private JsonOption json = new JsonOption();
 
     private interface Upload {
@@ -111,10 +114,13 @@ final class PutCommand implements Subcommand {
 
     private int put(Terminal terminal, long totalBytes, Upload upload) throws IOException {
         Tally tally = new Tally(terminal::say);
-        try (Storage storage = data.openOrCreate(terminal, deltas.enabled());
+        try (Storage storage = data.openOrCreate(terminal, deltas.enabled(), gpu.enabled());
                 Progress progress = new Progress(terminal, "storing", tally, totalBytes)) {
             if (!deltas.enabled() && storage instanceof RemoteStorage) {
                 terminal.say("--no-deltas is ignored: a server holds this store, and its own setting holds");
+            }
+            if (!gpu.enabled() && storage instanceof RemoteStorage) {
+                terminal.say("--no-gpu is ignored: a server holds this store, and its own setting holds");
             }
             storage.ensureBucket(destination.bucket());
             upload.with(new Uploader(storage, destination.bucket(), tally), tally);

@@ -81,13 +81,18 @@ final class ServeCommand implements Subcommand {
     private DeltasOption deltas = new DeltasOption();
 
     @Mixin
+    private GpuOption gpu = new GpuOption();
+
+    @Mixin
     private JsonOption json = new JsonOption();
 
     record Ready(URI s3, URI admin) {}
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        NodeBuilder builder = Node.builder(data.foldersToCreate().given()).deltas(deltas.enabled());
+        NodeBuilder builder = Node.builder(data.foldersToCreate().given())
+                .deltas(deltas.enabled())
+                .gpu(gpu.enabled());
         Optional.ofNullable(data.erasure).ifPresent(code -> builder.erasure(code.data(), code.parity()));
         Optional.ofNullable(collectionInterval).ifPresent(builder::collectionInterval);
         Optional.ofNullable(scrubInterval).ifPresent(builder::scrubInterval);

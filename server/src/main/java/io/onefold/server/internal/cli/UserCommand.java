@@ -79,7 +79,7 @@ final class UserCommand implements Subcommand {
             requireNotTheServersOwn(terminal, pair);
         }
         boolean isNew = mayCreateStore && data.folders().present().isEmpty();
-        try (Storage storage = mayCreateStore ? data.openOrCreate(terminal, true) : data.open(terminal)) {
+        try (Storage storage = mayCreateStore ? data.openOrCreate(terminal, true, false) : data.open(terminal)) {
             if (isNew) {
                 terminal.say("made a new store in " + data.folders().given().getFirst()
                         + (storage.condition().encrypted() ? ", encrypted" : ", without encryption"));

@@ -35,7 +35,8 @@ class CliTest {
                 "verify",
                 "repair",
                 "rekey",
-                "estimate"
+                "estimate",
+                "gpu"
             })
     void everyCommandHasHelpWithAnExample(String command) {
         assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");

@@ -16,6 +16,15 @@ import org.junit.jupiter.api.Test;
 class PutCommandTest extends CommandTestBase {
 
     @Test
+    void noGpuStoresTheSameAndAServerSaysThatItsOwnSettingHolds() throws IOException {
+        Run put = onefold("put", "--no-gpu", write("file", "content"), "bucket/key")
+                .succeeds();
+
+        assertThat(put.err().contains("--no-gpu is ignored")).isEqualTo(holder == Fixtures.Holder.SERVER);
+        assertThat(onefold("get", "bucket/key", "-").succeeds().out()).isEqualTo("content");
+    }
+
+    @Test
     void aFolderComesBackAsItWas() throws IOException {
         Path source = temp.resolve("source");
         FileTime time = FileTime.from(Instant.parse("2001-02-03T04:05:06.789Z"));

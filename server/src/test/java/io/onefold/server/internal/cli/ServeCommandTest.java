@@ -67,7 +67,13 @@ class ServeCommandTest {
         PipedInputStream printed = new PipedInputStream();
         shell.out = new PipedOutputStream(printed);
         CompletableFuture<Run> run = CompletableFuture.supplyAsync(() -> shell.run(
-                "serve", "--no-deltas", "--data", store, "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0"));
+                "serve",
+                "--no-deltas",
+                "--no-gpu",
+                "--data",
+                store,
+                "--listen=127.0.0.1:0",
+                "--admin-listen=127.0.0.1:0"));
         assertThat(new BufferedReader(new InputStreamReader(printed, UTF_8)).readLine())
                 .startsWith("onefold ready");
 
