@@ -7,6 +7,8 @@ programs=$cache/programs
 jdk21=$cache/jdk21
 python=$cache/python
 hadoop=$cache/hadoop
+# shellcheck disable=SC2034 # for those who source this
+cuda=$cache/nvcc/nvidia/cu13
 # PostgreSQL's user runs it, and cannot read root's home.
 barman=/var/cache/onefold/ci/barman
 
@@ -24,6 +26,12 @@ install_clients() {
     from_debian postgresql-15 pgbackrest python3-psycopg2 python3-venv
     install_once from_pypi_for_all_users "$barman" 'barman[cloud]==3.19.1' boto3==1.45.8
     install_once from_maven "$hadoop" it-tests/clients/hadoop/pom.xml "$(git hash-object it-tests/clients/hadoop/pom.xml)"
+}
+
+# NVIDIA's compiler, which needs no GPU. Another version would write other PTX.
+install_nvcc() {
+    install_once unpacked_from_pypi "$cache/nvcc" nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
+        nvidia-cuda-runtime==13.0.96
 }
 
 # install_once INSTALLER FOLDER PACKAGE... starts afresh if the packages have changed or the last try was cut short.
@@ -45,6 +53,10 @@ from_conda() {
 from_pypi() {
     python3 -m venv "$1"
     "$1/bin/pip" install --quiet "${@:2}"
+}
+
+unpacked_from_pypi() {
+    python3 -m pip install --quiet --no-deps --target "$@"
 }
 
 from_pypi_for_all_users() (
