@@ -22,6 +22,7 @@
     <module>core</module>
     <module>gpu</module>
     <module>s3-adapter</module>
+    <module>balancer</module>
     <module>server</module>
     <module>benchmarks</module>
     <module>it-tests</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>io.onefold</groupId>
         <artifactId>onefold-s3-adapter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.onefold</groupId>
+        <artifactId>onefold-balancer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,6 +24,10 @@
       <artifactId>onefold-s3-adapter</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.onefold</groupId>
+      <artifactId>onefold-balancer</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -18,6 +18,10 @@
       <artifactId>onefold-s3-adapter</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.onefold</groupId>
+      <artifactId>onefold-balancer</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>

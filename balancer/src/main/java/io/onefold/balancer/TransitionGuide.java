@@ -1,0 +1,63 @@
+package io.onefold.balancer;
+
+import io.onefold.balancer.internal.model.Hierarchy;
+import io.onefold.balancer.internal.transition.DeviceIds;
+import io.onefold.balancer.internal.transition.Dispatcher;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Gives the next steps from the present arrangement towards a target (Derrick's TrGuide). It keeps no state, so a new
+ * target may arrive at any time. In whatever order the steps finish:
+ *
+ * <ol>
+ *   <li>capacity stays at least that of the worse of present and target;
+ *   <li>so does resilience: the most components of a group on one device, on one server and on one rack;
+ *   <li>at most one distinguished component of a group is moving;
+ *   <li>at most three components of a group are moving.
+ * </ol>
+ *
+ * <p>The first two always hold. A step that must break one of the others says so in {@link Step#relaxed}.
+ */
+public final class TransitionGuide {
+    private final Hierarchy hierarchy;
+    private final int movesPerDevice;
+
+    /**
+     * A guide for one topology.
+     *
+     * @param topology holds all devices of the target. One that is being emptied may be left out, and then receives
+     *     nothing.
+     * @param movesPerDevice a device that sends this many components gets no further step that sends, and likewise for
+     *     receiving
+     */
+    public TransitionGuide(Topology topology, int movesPerDevice) {
+        if (movesPerDevice < 1) {
+            throw new IllegalArgumentException("movesPerDevice must be at least 1, not " + movesPerDevice);
+        }
+        this.hierarchy = topology.hierarchy();
+        this.movesPerDevice = movesPerDevice;
+    }
+
+    /**
+     * The steps to start now, beside those under way. With none under way, there is one unless the target is reached.
+     *
+     * @param present with the finished steps applied, and those under way not
+     */
+    public List<Step> next(Arrangement present, Arrangement target, Collection<Step> underWay) {
+        return next(present, target, underWay, Set.of());
+    }
+
+    /** The same, but moves nothing from or to the devices that are {@code down}, and so may have to wait for them. */
+    public List<Step> next(Arrangement present, Arrangement target, Collection<Step> underWay, Set<String> down) {
+        present.checkSameShape(target);
+        List<String> leaving = present.devices().stream()
+                .filter(name -> hierarchy.deviceNamed(name) == Hierarchy.NONE)
+                .toList();
+        DeviceIds ids = new DeviceIds(hierarchy, leaving);
+        Dispatcher dispatcher =
+                new Dispatcher(ids, present.width(), present.ids(ids::idOf), target.ids(hierarchy::requireDevice));
+        return dispatcher.next(underWay, down, movesPerDevice);
+    }
+}

@@ -1,0 +1,114 @@
+package io.onefold.balancer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class TransitionGuideTest {
+    @Test
+    void reachesAnyTargetSafelyThoughANewOneArrivesOnTheWay() {
+        for (int seed = 0; seed < 150 * Systems.SWEEP; seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            Topology topology = Systems.random(random, random.nextInt(2, 9), 1 + seed % 2, 3);
+            int width = random.nextInt(1, 8);
+            int groups = random.nextInt(1, 12);
+            Planner planner = new Planner(
+                    Rules.minimal(Math.ceilDiv(width, topology.servers().size())));
+            Supplier<Arrangement> tight = () -> shuffled(
+                    random,
+                    planner.plan(topology, Systems.scattered(random, Systems.devices(topology), groups, width))
+                            .arrangement());
+            Transitions transitions = new Transitions(topology, tight.get(), random.nextInt(1, 4), seed);
+            transitions.advance(tight.get(), random.nextInt(10));
+            transitions.reach(tight.get());
+        }
+    }
+
+    private static Arrangement shuffled(SplittableRandom random, Arrangement arrangement) {
+        List<List<String>> groups = new ArrayList<>();
+        for (List<String> group : arrangement.toLists()) {
+            groups.add(new ArrayList<>(group));
+            Collections.shuffle(groups.getLast(), random);
+        }
+        return Arrangement.of(groups);
+    }
+
+    @Test
+    void growingAndShrinkingMoveJustWhatWasPlanned() {
+        for (int width : new int[] {3, 6}) {
+            Planner planner = new Planner(Rules.full(1));
+            Topology large = Systems.equal(width + 2, 100);
+            Arrangement start =
+                    planner.plan(Systems.equal(width, 100), 64, width).arrangement();
+            Plan grown = planner.plan(large, start);
+            Plan shrunk = planner.plan(Systems.equal(width, 100), grown.arrangement());
+            Transitions transitions = new Transitions(large, start, 2, width).reach(grown.arrangement());
+            assertThat(transitions.moves()).isEqualTo(grown.transfers());
+            assertThat(transitions.reach(shrunk.arrangement()).moves())
+                    .isEqualTo(grown.transfers() + shrunk.transfers());
+            assertThat(transitions.relaxed()).isEmpty();
+        }
+    }
+
+    @Test
+    void spreadsTransfersOverTheDevices() {
+        Planner planner = new Planner(Rules.minimal(1));
+        Arrangement start = planner.plan(Systems.equal(8, 8), 128, 4).arrangement();
+        Topology doubled = Systems.equal(16, 16);
+        List<Move> moves = new TransitionGuide(doubled, 2)
+                .next(start, planner.plan(doubled, start).arrangement(), List.of()).stream()
+                        .flatMap(step -> step.moves().stream())
+                        .toList();
+        for (Function<Move, String> end : List.<Function<Move, String>>of(Move::from, Move::to)) {
+            assertThat(moves.stream()
+                            .collect(Collectors.groupingBy(end, Collectors.counting()))
+                            .values())
+                    .hasSize(8)
+                    .allMatch(count -> count <= 2);
+        }
+    }
+
+    @Test
+    void threeWideGroupsSwapThroughASpareServerOrElseSayWhatTheyRelax() {
+        Arrangement start = Systems.arrangement("abc");
+        Arrangement target = Systems.arrangement("bac");
+        Transitions spare = new Transitions(Systems.of(1, 1, 1, 1), start, 1, 0).reach(target);
+        assertThat(spare.relaxed()).isEmpty();
+        assertThat(spare.moves()).isEqualTo(3);
+        assertThat(new Transitions(Systems.of(1, 1, 1), start, 1, 0)
+                        .reach(target)
+                        .relaxed())
+                .containsExactly(Relaxation.UNSTABLE_DISTINGUISHED);
+    }
+
+    @Test
+    void emptiesADeviceThatLeftTheTopologyAndWaitsForOneThatIsDown() {
+        TransitionGuide guide = new TransitionGuide(Systems.of(1, 1, 1), 1);
+        Arrangement start = Systems.arrangement("za yb");
+        Arrangement target = Systems.arrangement("ca ab");
+        assertThat(guide.next(start, target, List.of(), Set.of("c")))
+                .containsExactly(new Step(List.of(new Move(1, 0, "y", "a"))));
+        assertThat(guide.next(start, target, List.of(), Set.of("c", "y"))).isEmpty();
+        assertThat(guide.next(start, target, List.of())).hasSize(2);
+    }
+
+    @Test
+    void refusesWhatDoesNotFitTogether() {
+        TransitionGuide guide = new TransitionGuide(Systems.of(1, 1, 1), 1);
+        Arrangement start = Systems.arrangement("ab");
+        assertThatThrownBy(() -> guide.next(start, start.doubled(), List.of())).hasMessageContaining("1 groups of 2");
+        assertThatThrownBy(() -> guide.next(start, Systems.arrangement("az"), List.of()))
+                .hasMessageContaining("no device 'z'");
+        assertThatThrownBy(() -> guide.next(start, start, List.of(new Step(List.of(new Move(0, 0, "c", "b"))))))
+                .hasMessageContaining("not under way");
+    }
+}
