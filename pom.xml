@@ -45,6 +45,7 @@
     <micrometer.version>1.18.0</micrometer.version>
     <netty.version>4.2.21.Final</netty.version>
     <picocli.version>4.7.7</picocli.version>
+    <ratis.version>3.3.0</ratis.version>
     <rocksdb.version>11.8.1</rocksdb.version>
     <slf4j.version>2.0.20</slf4j.version>
     <zstd.version>1.6.0-1</zstd.version>

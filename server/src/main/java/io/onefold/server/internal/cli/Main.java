@@ -53,6 +53,7 @@ public final class Main {
                         "defaultLogLevel", System.getenv().getOrDefault("ONEFOLD_LOG", server ? "info" : "warn"),
                         "showDateTime", String.valueOf(server),
                         "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+                        "log.org.apache.ratis", "off",
                         "showThreadName", "false",
                         "showShortLogName", "true")
                 .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));

@@ -1,0 +1,119 @@
+package io.onefold.server.internal.cluster.raft;
+
+import io.onefold.core.StoreUnavailableException;
+import io.onefold.server.internal.cluster.raft.Consensus.Peer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.rpc.CallId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Who leads, and for how long nobody has. Time is counted in ticks, so that a process that was itself frozen concludes
+ * nothing from that. It also deposes this node if it leads to no purpose: Ratis checks that only while it is idle.
+ */
+final class Watch {
+    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+
+    record Leader(Peer peer, long term) {}
+
+    private final Host host;
+    private final AtomicLong leaderlessTicks = new AtomicLong();
+    private long lonelyTicks;
+    private long stalledTicks;
+    private long lastFlushed;
+    private long announcedTerm;
+
+    Watch(Host host) {
+        this.host = host;
+    }
+
+    Optional<Leader> leader() {
+        RaftServer.Division division = host.latest();
+        long term = division.getInfo().getCurrentTerm();
+        return Optional.ofNullable(division.getInfo().getLeaderId())
+                .map(id -> division.getRaftConf().getPeer(id, RaftPeerRole.FOLLOWER, RaftPeerRole.LISTENER))
+                .map(peer -> new Leader(Peers.of(peer), term));
+    }
+
+    boolean stillLeads(Leader leader) {
+        return leader().filter(leader::equals).isPresent();
+    }
+
+    void heardLeader() {
+        leaderlessTicks.set(0);
+    }
+
+    /** Throws if a call that has until {@code deadlineNanos} should give up. */
+    void requireHope(long deadlineNanos, @Nullable IOException lastFailure) throws StoreUnavailableException {
+        host.requireSound();
+        if (lasted(leaderlessTicks.get(), host.tuning().patience()) || System.nanoTime() - deadlineNanos > 0) {
+            String message = "This node cannot reach a majority of the cluster's voters";
+            throw lastFailure == null
+                    ? new StoreUnavailableException(message)
+                    : new StoreUnavailableException(message + " (" + lastFailure.getMessage() + ")", lastFailure);
+        }
+    }
+
+    boolean isUp(String peer) {
+        return peer.equals(host.identity().self())
+                || host.appenders().answeredWithin(peer, host.tuning().silence());
+    }
+
+    void tick() {
+        leaderlessTicks.incrementAndGet();
+        RaftServer.Division division = host.latest();
+        leader().filter(leader -> leader.term() > announcedTerm).ifPresent(leader -> {
+            announcedTerm = leader.term();
+            LOG.info(
+                    "The node at {} leads the cluster, in term {}",
+                    leader.peer().address(),
+                    leader.term());
+        });
+        if (!division.getInfo().isLeader() || !division.getInfo().isAlive()) {
+            lonelyTicks = 0;
+            stalledTicks = 0;
+            return;
+        }
+        lonelyTicks = Peers.isMajority(division.getRaftConf(), this::isUp) ? 0 : lonelyTicks + 1;
+        if (lonelyTicks == 0 && division.getInfo().isLeaderReady()) {
+            heardLeader();
+        }
+        RaftLog log = division.getRaftLog();
+        long flushed = log.getFlushIndex();
+        stalledTicks = flushed == lastFlushed && flushed < log.getNextIndex() - 1 ? stalledTicks + 1 : 0;
+        lastFlushed = flushed;
+        if (lasted(lonelyTicks, host.tuning().election())
+                || lasted(stalledTicks, host.tuning().patience())) {
+            LOG.warn("This node stops leading: {}", lonelyTicks > 0 ? "it hears no majority" : "its disk is stuck");
+            stepDown(division);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // If it fails, the next tick tries again.
+    private void stepDown(RaftServer.Division division) {
+        try {
+            division.getRaftServer()
+                    .transferLeadershipAsync(new TransferLeadershipRequest(
+                            host.client(),
+                            division.getId(),
+                            host.identity().groupId(),
+                            CallId.getAndIncrement(),
+                            null,
+                            host.tuning().silence().toMillis()));
+        } catch (IOException e) {
+            LOG.debug("Cannot step down", e);
+        }
+    }
+
+    private boolean lasted(long ticks, Duration time) {
+        return ticks * host.tuning().tick().toNanos() > time.toNanos();
+    }
+}
