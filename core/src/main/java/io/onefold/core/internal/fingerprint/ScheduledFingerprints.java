@@ -102,11 +102,14 @@ public final class ScheduledFingerprints implements FingerprintBackend {
     private List<Address> schedule(Scheduler current, List<PlainBlock> blocks) {
         Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
         Semaphore waiting = new Semaphore(0);
-        Job job = new Job(
-                dataPrefix, blocks.stream().map(block -> block.body().buffer()).toList(), (bytes, work) -> {
-                    chores.add(work);
-                    waiting.release();
-                });
+        List<ByteBuffer> chunks = new ArrayList<>(blocks.size());
+        for (PlainBlock block : blocks) {
+            chunks.add(block.body().buffer());
+        }
+        Job job = new Job(dataPrefix, chunks, (bytes, work) -> {
+            chores.add(work);
+            waiting.release();
+        });
         CompletableFuture<?> signalled = job.result().whenComplete((answer, failure) -> waiting.release());
         current.submit(job);
         if (job.mayGoToADevice()) {
@@ -120,7 +123,11 @@ public final class ScheduledFingerprints implements FingerprintBackend {
         }
         signalled.join();
         ByteBuffer digests = ByteBuffer.wrap(job.result().join().digests());
-        return blocks.stream().map(block -> Address.readFrom(digests)).toList();
+        List<Address> addresses = new ArrayList<>(blocks.size());
+        while (digests.hasRemaining()) {
+            addresses.add(Address.readFrom(digests));
+        }
+        return addresses;
     }
 
     private void search() {

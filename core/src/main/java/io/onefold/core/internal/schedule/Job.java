@@ -30,7 +30,11 @@ public final class Job {
     }
 
     static long sizeOf(List<ByteBuffer> chunks) {
-        return chunks.stream().mapToLong(ByteBuffer::remaining).sum();
+        long sum = 0;
+        for (ByteBuffer chunk : chunks) {
+            sum += chunk.remaining();
+        }
+        return sum;
     }
 
     /** Whether its thread is likely to wait for a device. Only that thread may ask, after it has submitted the job. */

@@ -69,11 +69,20 @@ final class Placement {
     }
 
     boolean usesDevices() {
-        return !tuner.wantsCpuAlone() && resources.stream().anyMatch(Resource::isTrusted);
+        return !tuner.wantsCpuAlone() && hasTrustedDevice();
+    }
+
+    private boolean hasTrustedDevice() {
+        for (Resource resource : resources) {
+            if (resource.isTrusted()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Reason whyOnCpu(Job job, long now) {
-        if (resources.stream().noneMatch(Resource::isTrusted)) {
+        if (!hasTrustedDevice()) {
             return Reason.NO_DEVICE;
         }
         if (tuner.wantsCpuAlone()) {

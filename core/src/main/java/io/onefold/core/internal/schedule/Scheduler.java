@@ -103,8 +103,10 @@ public final class Scheduler {
             long now = parts.time.nanos();
             job.arrivedNanos = now;
             ownUnfinished++;
-            if (job.bytes >= BULK_BYTES) {
-                resources.stream().filter(resource -> resource.needsProbe(now)).forEach(runner::probe);
+            for (Resource resource : resources) {
+                if (job.bytes >= BULK_BYTES && resource.needsProbe(now)) {
+                    runner.probe(resource);
+                }
             }
             // It passes those that wait for their batch to fill.
             if (cpu.admits() && placement.choose(job, placement.allowedNanos(job, job.bytes, now), true, now) == null) {
