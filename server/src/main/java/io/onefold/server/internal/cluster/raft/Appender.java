@@ -41,7 +41,7 @@ import org.slf4j.LoggerFactory;
 final class Appender extends LogAppenderBase {
     private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
     private static final int BATCH_BYTES = 1 << 20;
-    private static final Duration SLOW_DISK = Duration.ofSeconds(30);
+    private static final int SLOWEST_BYTES_PER_MILLISECOND = 256;
 
     private final Host host;
     private final Peer peer;
@@ -181,18 +181,14 @@ final class Appender extends LogAppenderBase {
     /** A peer that is busy with its disk is asked for signs of life meanwhile, so that a slow sync costs no election. */
     private Bytes ask(Wire.Kind kind, Bytes body) throws IOException {
         Tuning tuning = host.tuning();
-        CompletableFuture<Bytes> reply = host.wire().send(peer, kind, body, SLOW_DISK);
-        Duration limit = kind == Wire.Kind.APPEND && body.length() < 1024 ? tuning.silence() : SLOW_DISK;
-        for (long start = System.nanoTime();
-                !Wire.settles(reply, tuning.heartbeat().toNanos()); ) {
+        Duration limit = (kind == Wire.Kind.APPEND ? tuning.silence() : tuning.patience())
+                .plusMillis(body.length() / SLOWEST_BYTES_PER_MILLISECOND);
+        CompletableFuture<Bytes> reply = host.wire().send(peer, kind, body, limit);
+        while (!Wire.settles(reply, tuning.heartbeat().toNanos())) {
             CompletableFuture<Bytes> alive = host.wire().send(peer, Wire.Kind.TERM, Bytes.EMPTY, tuning.silence());
             Wire.settles(CompletableFuture.anyOf(reply, alive), tuning.silence().toNanos());
             if (alive.state() == Future.State.SUCCESS) {
                 getFollower().updateLastRpcResponseTime();
-            }
-            if (!reply.isDone() && System.nanoTime() - start > limit.toNanos()) {
-                reply.cancel(false);
-                throw new StoreUnavailableException("it does not answer");
             }
         }
         Bytes answer = Wire.await(reply);

@@ -107,6 +107,9 @@ final class LogFolder implements Closeable {
                 || (segments.isEmpty() ? !exists(EMPTY) : segments.firstKey() > firstNeeded)) {
             throw gone(path);
         }
+        for (String segment : segments.values()) {
+            SegmentCheck.mend(path.resolve(segment), segment.contains("inprogress"));
+        }
         if (!segments.isEmpty()) {
             // Ratis takes all that it can read for durable.
             device.sync(segments.lastEntry().getValue());
@@ -150,6 +153,12 @@ final class LogFolder implements Closeable {
     synchronized void syncNewSegments() throws IOException {
         Set<String> names = Set.copyOf(device.list(current));
         if (!names.equals(syncedNames)) {
+            // A segment that was truncated has a new name too, and Ratis has not synced it.
+            for (String name : names) {
+                if (!syncedNames.contains(name) && SEGMENT.matcher(name).matches()) {
+                    device.sync(current + "/" + name);
+                }
+            }
             device.sync(current);
             syncedNames = names;
         }

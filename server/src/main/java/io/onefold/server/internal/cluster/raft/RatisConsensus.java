@@ -197,8 +197,10 @@ public final class RatisConsensus implements Consensus, Closeable {
                 () -> {
                     try {
                         task.run();
+                    } catch (IllegalStateException e) {
+                        LOG.debug("The log closed during a chore", e);
                     } catch (RuntimeException | Error e) {
-                        LOG.debug("A chore of the log's failed, and will be tried again", e);
+                        LOG.warn("A chore of the cluster's log failed, and will be tried again", e);
                     }
                 },
                 nanos,

@@ -19,6 +19,8 @@ final class RatisMachine extends BaseStateMachine {
     private final LogFolder folder;
     private volatile @Nullable SnapshotInfo snapshot;
     private volatile @Nullable Throwable failure;
+    private volatile Runnable whenClosed = () -> {};
+    private volatile boolean closed;
     private boolean appliedAny;
 
     RatisMachine(Replica replica, LogFolder folder) {
@@ -33,6 +35,10 @@ final class RatisMachine extends BaseStateMachine {
 
     void saved(TermIndex last) {
         snapshot = new SingleFileSnapshotInfo(new FileInfo(folder.snapshotFile(), null), last);
+    }
+
+    void whenClosed(Runnable task) {
+        whenClosed = task;
     }
 
     /** Why the log can no longer be written. */
@@ -88,8 +94,14 @@ final class RatisMachine extends BaseStateMachine {
 
     @Override
     public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
-        if (failure == null) {
+        if (failure == null && !closed) {
             failure = cause;
         }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        whenClosed.run();
     }
 }

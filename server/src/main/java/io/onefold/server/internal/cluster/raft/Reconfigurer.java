@@ -15,6 +15,7 @@ import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.protocol.exceptions.ReconfigurationTimeoutException;
 import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
@@ -24,15 +25,6 @@ import org.apache.ratis.server.RaftServer;
  * it again: a new leader of Ratis 3.3.0 drops the old half of a joint configuration, and fails on a peer with a role in each.
  */
 final class Reconfigurer {
-    private final Host host;
-    private final Watch watch;
-    private final ReentrantLock busy = new ReentrantLock();
-
-    Reconfigurer(Host host, Watch watch) {
-        this.host = host;
-        this.watch = watch;
-    }
-
     /** What a step comes to. The codes are part of the protocol. */
     static final int MORE = 0;
 
@@ -43,6 +35,15 @@ final class Reconfigurer {
         Refusal(String message) {
             super(message);
         }
+    }
+
+    private final Host host;
+    private final Watch watch;
+    private final ReentrantLock busy = new ReentrantLock();
+
+    Reconfigurer(Host host, Watch watch) {
+        this.host = host;
+        this.watch = watch;
     }
 
     /** Takes the next step towards the wanted group, and returns a code and a refusal's reason. */
@@ -58,6 +59,11 @@ final class Reconfigurer {
             return new ByteSink()
                     .u8(REFUSED)
                     .text(String.valueOf(e.getMessage()))
+                    .view();
+        } catch (ReconfigurationTimeoutException e) {
+            return new ByteSink()
+                    .u8(REFUSED)
+                    .text("a node fell silent while it was being added")
                     .view();
         } finally {
             busy.unlock();
@@ -164,7 +170,17 @@ final class Reconfigurer {
                 }
             }
         }
+        List<Peer> present = Peers.of(group.getCurrentPeers());
+        if (Stream.concat(present.stream(), voters.stream())
+                        .filter(peer -> present.contains(peer) != voters.contains(peer))
+                        .count()
+                > 1) {
+            throw new StoreUnavailableException("another leader has changed the group meanwhile");
+        }
         SetConfigurationRequest.Arguments arguments = SetConfigurationRequest.Arguments.newBuilder()
+                .setMode(SetConfigurationRequest.Mode.COMPARE_AND_SET)
+                .setServersInCurrentConf(List.copyOf(group.getCurrentPeers()))
+                .setListenersInCurrentConf(List.copyOf(group.getCurrentPeers(RaftPeerRole.LISTENER)))
                 .setServersInNewConf(Peers.forRatis(voters))
                 .setListenersInNewConf(Peers.forRatis(followers))
                 .build();

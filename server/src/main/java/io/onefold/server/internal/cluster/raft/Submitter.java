@@ -65,7 +65,7 @@ final class Submitter {
                                 leader.peer(),
                                 Wire.Kind.SUBMIT,
                                 command,
-                                host.tuning().election());
+                                host.tuning().silence());
             }
             if (looks++ > 0) {
                 host.internals().wakeApplier(host.latest());

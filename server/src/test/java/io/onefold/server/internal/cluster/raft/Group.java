@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -183,11 +181,8 @@ final class Group implements Closeable {
         }
     }
 
-    /** Closing takes Ratis up to a second, mostly asleep. */
     static void stop(List<Member> some) {
-        try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            some.forEach(member -> threads.execute(() -> eventually(member.log::close)));
-        }
+        some.forEach(member -> eventually(member.log::close));
     }
 
     private PeerNetwork listen() throws IOException {

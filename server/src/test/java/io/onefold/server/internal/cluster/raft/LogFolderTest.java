@@ -9,6 +9,8 @@ import io.onefold.core.internal.format.Id;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +64,9 @@ class LogFolderTest extends GroupTestBase {
             Files.write(file, bytes);
         }
 
+        // A crash in the middle of an entry of 1,000 bytes.
+        byte[] torn = Arrays.copyOf(new byte[] {(byte) 0xe8, 7, 8, 1, 16}, 4096);
+        Files.write(files(node, "log_inprogress").getFirst(), torn, StandardOpenOption.APPEND);
         node.reopen();
         node.write("again");
         assertThat(node.read()).contains("filler0", "filler11", "last", "again");

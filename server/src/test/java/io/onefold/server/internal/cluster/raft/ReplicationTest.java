@@ -120,7 +120,7 @@ class ReplicationTest extends GroupTestBase {
     }
 
     @Test
-    void aLaggardCatchesUpFromASnapshotEvenADamagedOneAndAllSurviveARestart() throws IOException {
+    void aLaggardCatchesUpThoughTheLeadersSnapshotIsDamagedAndAllSurviveARestart() throws IOException {
         List<Group.Member> all = group.found(3);
         Group.Member leader = group.leaderAmong(all);
         Group.Member laggard = Group.except(all, leader).getFirst();
