@@ -1,18 +1,7 @@
 package io.onefold.objects;
 
-import java.time.Instant;
-
 /** A bucket at one moment. Only Onefold implements this interface. */
-public interface BucketInfo {
-
-    /** The bucket's name. */
-    String name();
-
-    /** When it was made, to the millisecond. */
-    Instant created();
-
-    /** The user who owns it. */
-    String owner();
+public interface BucketInfo extends BucketIdentity {
 
     /** The exact number of its current objects. */
     long objectCount();

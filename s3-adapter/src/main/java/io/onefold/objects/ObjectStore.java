@@ -69,6 +69,9 @@ public interface ObjectStore extends AutoCloseable {
     /** A bucket's settings. The result is the same instance for as long as they are unchanged and in the cache. */
     BucketSettings settings(String bucket) throws IOException;
 
+    /** What an access check needs. It costs less than {@link #headBucket}, whose counts a cluster gathers from many nodes. */
+    BucketSetup setup(String bucket) throws IOException;
+
     /** Changes a bucket's settings, and returns the new ones. */
     BucketSettings configure(String bucket, Change<BucketSettings, BucketSettings> change) throws IOException;
 
@@ -76,7 +79,7 @@ public interface ObjectStore extends AutoCloseable {
      * This object store, where the bucket's name means this very bucket. If that is deleted, calls fail even when another
      * has taken the name, so a check of its owner stays true. Closing the result does nothing.
      */
-    ObjectStore withSame(BucketInfo bucket);
+    ObjectStore withSame(BucketIdentity bucket);
 
     /** Describes a bucket. */
     BucketInfo headBucket(String bucket) throws IOException;

@@ -53,9 +53,13 @@ class BucketTest extends StoreTestBase {
         assertRefused(Reason.NO_SUCH_UPLOAD, () -> objects.headUpload(BUCKET, "key", id));
     }
 
+    void assertSecondOpenIsRefused() {
+        assertThatThrownBy(() -> ObjectStore.open(spy.store())).isInstanceOf(IllegalStateException.class);
+    }
+
     @Test
     void aStoresObjectsAreOpenOnceAndRefuseCallsWhenClosed() throws IOException {
-        assertThatThrownBy(() -> ObjectStore.open(spy.store())).isInstanceOf(IllegalStateException.class);
+        assertSecondOpenIsRefused();
         objects.close();
         assertThatThrownBy(() -> objects.headBucket(BUCKET))
                 .isInstanceOf(OnefoldException.class)

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -80,9 +81,12 @@ abstract class ClockTestBase {
         return all;
     }
 
+    ObjectStore openObjects(TableSettings settings, InstantSource clock) throws IOException {
+        return new TableObjectStore(Table.open(store, settings), clock);
+    }
+
     private ObjectStore openObjects() throws IOException {
-        TableSettings small = new TableSettings(8, 64 << 10, 1 << 20, 2, Duration.ofMinutes(5));
-        return new TableObjectStore(Table.open(store, small), () -> {
+        return openObjects(new TableSettings(8, 64 << 10, 1 << 20, 2, Duration.ofMinutes(5)), () -> {
             beforeClockRead.run();
             return now;
         });

@@ -22,7 +22,7 @@ abstract class StoreTestBase {
     @BeforeEach
     void open() throws IOException {
         spy = new SpyStore(directory.resolve("store"));
-        objects = ObjectStore.open(spy.store());
+        objects = openObjects();
         objects.createBucket(BUCKET);
     }
 
@@ -33,9 +33,13 @@ abstract class StoreTestBase {
         assertThat(spy.openSessions).as("open sessions").hasValue(0);
     }
 
+    ObjectStore openObjects() throws IOException {
+        return ObjectStore.open(spy.store());
+    }
+
     void reopen() throws IOException {
         objects.close();
-        objects = ObjectStore.open(spy.store());
+        objects = openObjects();
     }
 
     byte[] read(String key) throws IOException {

@@ -11,6 +11,7 @@ import io.onefold.objects.Precondition;
 import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Content;
+import io.onefold.objects.internal.entry.Counts;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.NullPlace;
 import io.onefold.objects.internal.entry.ObjectEntry;
@@ -22,6 +23,7 @@ import io.onefold.objects.internal.entry.VersionIds;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.table.Scan;
 import io.onefold.objects.internal.table.Transaction;
+import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -126,11 +128,18 @@ final class BucketEdit {
         transaction.drop(upload.partsPrefix());
     }
 
-    void save() throws ObjectStoreException {
-        checkGrowth(bucket, usage.givenBytes() - bucket.usage().givenBytes());
+    void save() throws IOException {
+        Counts counts = Counts.in(transaction);
+        long growthBytes = usage.givenBytes() - bucket.usage().givenBytes();
+        checkGrowth(counts.beforeGrowth(bucket, growthBytes), growthBytes);
         if (!usage.equals(bucket.usage()) || lastSequence != bucket.lastSequence()) {
-            transaction.put(bucket.with(usage, lastSequence).encode());
+            counts.save(transaction, bucket, usage, lastSequence);
         }
+    }
+
+    /** The bucket as {@link #checkGrowth} needs it. */
+    static BucketEntry withQuotaUsage(View view, BucketEntry bucket) throws IOException {
+        return bucket.settings().quota().isPresent() ? Counts.in(view).exact(bucket) : bucket;
     }
 
     static void checkGrowth(BucketEntry bucket, long growthBytes) throws ObjectStoreException {
@@ -211,12 +220,13 @@ final class BucketEdit {
         return Names.objects(bucket.id()).holds(entry.key());
     }
 
-    private long nextSequence(String key) {
+    private long nextSequence(String key) throws IOException {
         Versioning versioning = bucket.settings().versioning();
         if (versioning == Versioning.OFF) {
             return 0;
         }
-        lastSequence = VersionIds.next(lastSequence, now, versioning == Versioning.SUSPENDED);
+        long last = Math.max(lastSequence, Counts.in(transaction).lastSequence(bucket, key));
+        lastSequence = VersionIds.next(last, now, versioning == Versioning.SUSPENDED);
         if (versioning == Versioning.SUSPENDED) {
             transaction.put(NullPlace.encode(bucket, key, lastSequence));
         }

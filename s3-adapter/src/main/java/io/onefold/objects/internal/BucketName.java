@@ -4,6 +4,7 @@ import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.sorted.Entry;
+import io.onefold.objects.internal.table.Table;
 import io.onefold.objects.internal.table.View;
 import java.io.IOException;
 
@@ -15,6 +16,11 @@ import java.io.IOException;
 record BucketName(String name, long id) {
     static BucketName exactly(BucketEntry bucket) {
         return new BucketName(bucket.name(), bucket.id());
+    }
+
+    /** Runs a write's early checks. They settle which bucket it goes to, so an old snapshot does only if that is known. */
+    <T> T admit(Table table, Table.Work<View, T> checks) throws IOException {
+        return id == 0 ? table.read(checks) : table.glance(checks);
     }
 
     BucketEntry requireIn(View view) throws IOException {

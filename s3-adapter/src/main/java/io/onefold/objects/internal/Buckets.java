@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.onefold.objects.BucketInfo;
 import io.onefold.objects.BucketSettings;
+import io.onefold.objects.BucketSetup;
 import io.onefold.objects.Change;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStoreException;
@@ -11,6 +12,7 @@ import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.Page;
 import io.onefold.objects.internal.entry.Annex;
 import io.onefold.objects.internal.entry.BucketEntry;
+import io.onefold.objects.internal.entry.Counts;
 import io.onefold.objects.internal.entry.IdCounter;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.table.Table;
@@ -53,10 +55,10 @@ final class Buckets {
     }
 
     BucketInfo head(BucketName name) throws IOException {
-        return table.read(name::requireIn);
+        return table.read(view -> Counts.in(view).exact(name.requireIn(view)));
     }
 
-    BucketSettings settings(BucketName name) throws IOException {
+    BucketSetup setup(BucketName name) throws IOException {
         return table.read(view -> {
             BucketEntry bucket = name.requireIn(view);
             Revision revision = new Revision(bucket.id(), bucket.annex());
@@ -65,7 +67,7 @@ final class Buckets {
                 known = Annex.read(view, bucket);
                 settings.put(revision, known);
             }
-            return known;
+            return new BucketSetup(bucket, known);
         });
     }
 
@@ -81,13 +83,17 @@ final class Buckets {
     }
 
     Page<BucketInfo> list(ListQuery query) throws IOException {
-        return table.read(
-                view -> Listing.<BucketInfo>of(view, Names.BUCKETS, query.withDelimiter(""), "", BucketEntry::decode));
+        return table.read(view -> Listing.<BucketInfo>of(
+                view,
+                Names.BUCKETS,
+                query.withDelimiter(""),
+                "",
+                entry -> Counts.in(view).exact(BucketEntry.decode(entry))));
     }
 
     void delete(BucketName name) throws IOException {
         table.write(transaction -> {
-            BucketEntry bucket = name.requireIn(transaction);
+            BucketEntry bucket = Counts.in(transaction).exact(name.requireIn(transaction));
             if (bucket.objectCount() + bucket.versionCount() > 0) {
                 throw new ObjectStoreException(
                         Reason.BUCKET_NOT_EMPTY,

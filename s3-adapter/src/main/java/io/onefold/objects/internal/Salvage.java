@@ -13,9 +13,9 @@ import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.UserEntry;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.sorted.Keys;
+import io.onefold.objects.internal.table.LocalTable;
 import io.onefold.objects.internal.table.Remains;
 import io.onefold.objects.internal.table.Scan;
-import io.onefold.objects.internal.table.Table;
 import io.onefold.objects.internal.table.TableSettings;
 import io.onefold.objects.internal.table.View;
 import io.onefold.objects.internal.tree.NodeCache;
@@ -51,7 +51,7 @@ public final class Salvage {
     }
 
     public static boolean run(Onefold store, Consumer<String> report) throws IOException {
-        return Table.whileClosed(store, session -> {
+        return LocalTable.whileClosed(store, session -> {
             requireAllFolders(store);
             NodeCache nodes = new NodeCache(TableSettings.DEFAULTS.cacheBytes());
             Remains remains = Remains.ifDamaged(session, nodes);

@@ -1,8 +1,10 @@
 package io.onefold.objects.internal;
 
 import io.onefold.core.Session;
+import io.onefold.objects.BucketIdentity;
 import io.onefold.objects.BucketInfo;
 import io.onefold.objects.BucketSettings;
+import io.onefold.objects.BucketSetup;
 import io.onefold.objects.Change;
 import io.onefold.objects.CompletedPart;
 import io.onefold.objects.Damage;
@@ -62,8 +64,12 @@ public final class TableObjectStore implements ObjectStore {
     }
 
     @Override
-    public ObjectStore withSame(BucketInfo bucket) {
+    public ObjectStore withSame(BucketIdentity bucket) {
         return new TableObjectStore(this, BucketName.exactly((BucketEntry) bucket));
+    }
+
+    public Table table() {
+        return table;
     }
 
     private BucketName named(String bucket) {
@@ -86,7 +92,12 @@ public final class TableObjectStore implements ObjectStore {
 
     @Override
     public BucketSettings settings(String bucket) throws IOException {
-        return buckets.settings(named(bucket));
+        return setup(bucket).settings();
+    }
+
+    @Override
+    public BucketSetup setup(String bucket) throws IOException {
+        return buckets.setup(named(bucket));
     }
 
     @Override

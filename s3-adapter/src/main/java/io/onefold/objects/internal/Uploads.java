@@ -16,7 +16,7 @@ import io.onefold.objects.internal.cipher.KeyCheck;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.ChecksumPlan;
 import io.onefold.objects.internal.entry.Content;
-import io.onefold.objects.internal.entry.IdCounter;
+import io.onefold.objects.internal.entry.Counts;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.PartEntry;
 import io.onefold.objects.internal.entry.Traits;
@@ -45,7 +45,8 @@ record Uploads(Table table, InstantSource clock) {
         return table.write(transaction -> {
             BucketEntry bucket = name.requireIn(transaction);
             Locks.checkNew(bucket.settings(), traits.settings(), clock.instant());
-            String id = UploadEntry.id(IdCounter.next(transaction), random);
+            String id = UploadEntry.id(
+                    Counts.in(transaction).nextUploadNumber(transaction, bucket, key, clock.instant()), random);
             UploadEntry upload = new UploadEntry(
                     bucket.id(), key, id, clock.instant(), options.initiator(), options.note(), traits, plan);
             transaction.put(upload.encode());
@@ -77,11 +78,11 @@ record Uploads(Table table, InstantSource clock) {
     private Ingest admit(UploadName name, int number, WriteOptions options) throws IOException {
         Rules.checkPartNumber(number);
         table.requireWritable();
-        return table.read(view -> {
+        return name.bucket().admit(table, view -> {
             UploadEntry upload = name.requireIn(view);
             KeyCheck keyCheck = upload.traits().keyCheck();
             KeyCheck.require(keyCheck, options.customerKey());
-            BucketEntry bucket = name.bucket().requireIn(view);
+            BucketEntry bucket = BucketEdit.withQuotaUsage(view, name.bucket().requireIn(view));
             long freedBytes = BucketEdit.sizeOfPart(view.get(upload.partKey(number)));
             return new Ingest(options, UploadChecksums.algorithm(upload, options), keyCheck, sizeBytes -> {
                 Rules.checkSize(sizeBytes, Limits.MAX_PART_BYTES);

@@ -112,8 +112,8 @@ record WholeObjects(Table table, InstantSource clock) {
         Rules.checkKey(key);
         Traits traits = Rules.traitsOf(options, metadata, settings);
         table.requireWritable();
-        return table.read(view -> {
-            BucketEntry bucket = name.requireIn(view);
+        return name.admit(table, view -> {
+            BucketEntry bucket = BucketEdit.withQuotaUsage(view, name.requireIn(view));
             Locks.checkNew(bucket.settings(), traits.settings(), clock.instant());
             History history = new History(view, bucket, key);
             if (!options.precondition().equals(Precondition.none())) {

@@ -1,5 +1,8 @@
 package io.onefold.objects.internal.codec;
 
+import io.onefold.core.Block;
+import java.nio.ByteBuffer;
+
 /** The stored formats. Each starts with its letter and its version. */
 public enum Format {
     ROOT('R'),
@@ -15,7 +18,13 @@ public enum Format {
     ANNEX('A'),
     RULE('E'),
     USER('S'),
-    KEY('K');
+    KEY('K'),
+    LAYOUT('Y'),
+    RANGE_LOG('G'),
+    RECEIPTS('V'),
+    TALLY('X'),
+    SUBTREE('M'),
+    MESSAGE('Q');
 
     static final int VERSION = 1;
 
@@ -23,6 +32,11 @@ public enum Format {
 
     Format(char letter) {
         this.letter = letter;
+    }
+
+    public boolean starts(Block block) {
+        ByteBuffer bytes = block.bytes();
+        return bytes.hasRemaining() && bytes.get() == letter;
     }
 
     int letter() {

@@ -13,7 +13,8 @@ import java.time.Instant;
 
 /**
  * A bucket. Its counts change in the same transaction as its objects, so they are exact after any crash. Since every write
- * stores it again, it holds only the settings that writes need; the rest are in its {@link Annex}.
+ * stores it again, it holds only the settings that writes need; the rest are in its {@link Annex}. Read and change
+ * its usage and last sequence number through {@link Counts}.
  *
  * @param lastSequence the highest of {@link VersionIds} so far
  * @param settings without lifecycle rules and documents

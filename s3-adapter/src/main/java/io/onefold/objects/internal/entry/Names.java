@@ -21,6 +21,8 @@ public final class Names {
 
     public static final Names USERS = new Names(NO_BUCKET, 2);
     public static final Names KEYS = new Names(NO_BUCKET, 3);
+    /** Only in the logs of a cluster's ranges. */
+    public static final Names TALLIES = new Names(NO_BUCKET, 4);
 
     private final long bucketId;
     private final int section;

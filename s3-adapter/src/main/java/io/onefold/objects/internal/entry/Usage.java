@@ -21,6 +21,15 @@ public record Usage(long objects, long versions, long sizeBytes, long uploadByte
                 uploadBytes);
     }
 
+    /** With {@code count} times the other, where -1 takes it away. */
+    public Usage plus(int count, Usage other) {
+        return new Usage(
+                objects + count * other.objects,
+                versions + count * other.versions,
+                sizeBytes + count * other.sizeBytes,
+                uploadBytes + count * other.uploadBytes);
+    }
+
     public Usage plusUploaded(long bytes) {
         return new Usage(objects, versions, sizeBytes, uploadBytes + bytes);
     }

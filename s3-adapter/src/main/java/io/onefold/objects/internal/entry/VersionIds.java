@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /**
- * A version's place among those of its key is its sequence number, which rises within a bucket. An odd number, in hex, is
+ * A version's place among those of its key is its sequence number, which rises with each. An odd number, in hex, is
  * also the version's id. An even one marks the null version, and 0 the one from before versioning was enabled.
  */
 public final class VersionIds {

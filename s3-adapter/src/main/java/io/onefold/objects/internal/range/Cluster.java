@@ -61,7 +61,7 @@ public interface Cluster {
     /**
      * Sends a request, of up to 8 MiB, to a node that may be this one. It is answered only once that node has heard all that this
      * one has, and the reverse holds when this returns. It may be lost, repeated, or arrive after this has thrown, which it does at
-     * the deadline, as soon as the node is no longer among {@link #nodes} or has restarted, and if the handler throws.
+     * the deadline, as soon as the node is marked down or has restarted, and if the handler throws.
      */
     byte[] call(String node, byte[] request, Duration deadline) throws IOException;
 

@@ -66,6 +66,37 @@ public final class Changes implements Layer {
         EntryList.write(out, inOrder(entries));
     }
 
+    /** These changes followed by all the drops of {@code later}, and by those of its entries that are in {@code span}. */
+    public Changes then(Changes later, Span span) {
+        return then(inOrder(later.drops), later.entriesIn(span));
+    }
+
+    /** These changes without their entries that start with {@code prefix}. */
+    public Changes without(byte[] prefix) {
+        return new Changes(Treap.withoutPrefix(entries, prefix), drops, weightBytes, deletionWeightBytes);
+    }
+
+    /** In order, deletions included. */
+    public List<Entry> entriesIn(Span span) {
+        List<Entry> result = new ArrayList<>();
+        Treap.Walk walk = new Treap.Walk(entries, span.from());
+        for (Entry entry = walk.peek(); entry != null && Keys.before(entry.key(), span.end()); entry = walk.peek()) {
+            result.add(entry);
+            walk.advance();
+        }
+        return result;
+    }
+
+    public List<byte[]> droppedPrefixes() {
+        return inOrder(drops).stream().map(Entry::key).toList();
+    }
+
+    /** Whether these changes write, delete or drop any key in {@code span}. */
+    public boolean touches(Span span) {
+        Entry next = new Treap.Walk(entries, span.from()).peek();
+        return (next != null && Keys.before(next.key(), span.end())) || dropsAnyIn(span.from(), span.end());
+    }
+
     public boolean isEmpty() {
         return entries == null && drops == null;
     }

@@ -36,6 +36,11 @@ public final class Keys {
         return end;
     }
 
+    /** The least key after this one. */
+    public static byte[] next(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
+    }
+
     public static byte[] concat(byte[] head, byte[] tail) {
         byte[] key = Arrays.copyOf(head, head.length + tail.length);
         System.arraycopy(tail, 0, key, head.length, tail.length);

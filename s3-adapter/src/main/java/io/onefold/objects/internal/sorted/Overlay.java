@@ -14,7 +14,16 @@ public record Overlay(Layer newer, Layer older) implements Layer {
 
     @Override
     public Cursor from(byte[] key) throws IOException {
-        Merged merged = new Merged(newer, newer.from(key), older.from(key));
+        return merge(newer.from(key), older.from(key));
+    }
+
+    @Override
+    public Cursor within(byte[] prefix, byte[] key) throws IOException {
+        return merge(newer.within(prefix, key), older.within(prefix, key));
+    }
+
+    private Cursor merge(Cursor top, Cursor bottom) throws IOException {
+        Merged merged = new Merged(newer, top, bottom);
         merged.settle();
         return merged;
     }

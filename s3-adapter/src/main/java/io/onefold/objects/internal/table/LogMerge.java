@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * first becomes a sorted run where it can, and several go into the tree together. One thread at a time may use this.
  */
 record LogMerge(Onefold store, TableRoot root, NodeCache nodes, TableSettings settings) {
-    /** Listings step over the deletions in a run, so a log in which they weigh more than this share makes none. */
-    private static final double MAX_DELETIONS_IN_RUN = 1.0 / 16;
-
     /** Returns whether the tree took everything but the active log, which it always does if {@code intoTree}. */
     boolean run(boolean intoTree) throws IOException {
         return Sessions.retrying(() -> attempt(intoTree));
@@ -54,11 +51,8 @@ record LogMerge(Onefold store, TableRoot root, NodeCache nodes, TableSettings se
     }
 
     private boolean suitsRun(TableState state) {
-        Changes log = state.frozen().changes();
-        return state.tree() != null
-                && state.runs().size() < settings.maxRuns()
-                && !log.hasDrops()
-                && log.deletionWeightBytes() <= log.weightBytes() * MAX_DELETIONS_IN_RUN;
+        return state.hasRoomForRun(settings)
+                && TreeMerge.suitRun(List.of(state.frozen().changes()));
     }
 
     private void install(Session session, @Nullable Address tree, List<Address> runs) throws IOException {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recent the blocks since the last such stride, that one included, oldest first
  */
-record MetadataLog(Changes changes, List<Address> recent, int blocks) {
+public record MetadataLog(Changes changes, List<Address> recent, int blocks) {
     static final MetadataLog EMPTY = new MetadataLog(Changes.NONE, List.of(), 0);
 
     private static final int STRIDE = 64;

@@ -3,7 +3,7 @@ package io.onefold.objects.internal.table;
 import java.io.IOException;
 
 /**
- * Checks the table and changes it. It is run at least twice, first as a rehearsal, so it must affect nothing but its transaction.
+ * Checks the table and changes it. It may be run several times, so it must affect nothing but its transaction.
  * If it throws, its changes are dropped.
  */
 public interface Operation<T> {

@@ -54,7 +54,7 @@ public final class Remains {
             throw new CorruptDataException("nothing was changed, because the root of the objects' metadata is lost,"
                     + " and no object can be found without it: put the damaged files back from a copy");
         }
-        Decoder in = new Decoder(block).expect(Format.ROOT);
+        Decoder in = TableState.open(block);
         Layer all = Changes.NONE;
         for (Address tree : in.references()) {
             all = survey(new MetadataTree(nodes, session, tree), false);
@@ -105,7 +105,7 @@ public final class Remains {
 
     /** Makes {@code tree}, which this session wrote, the whole table. */
     public void replaceWith(@Nullable Address tree) throws IOException {
-        TableState state = new TableState(tree, List.of(), MetadataLog.EMPTY, MetadataLog.EMPTY);
+        TableState state = TableState.of(tree, List.of());
         Address target = Sessions.writeOverKept(session, state.toBlock());
         if (!session.commit(List.of(new RootChange(TableRoot.NAME, root, target)))) {
             throw new OnefoldException("nothing was forgotten, because something else changed the objects meanwhile");

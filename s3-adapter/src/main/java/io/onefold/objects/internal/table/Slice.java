@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
 public record Slice(
         List<Entry> entries, byte[] end, @Nullable CorruptDataException damage) {
 
-    static Slice of(TableState state, NodeCache nodes, Session session, byte[] from, byte[] limit) throws IOException {
-        Layer layers = state.logs();
+    /** Reads {@code state} with the layer {@code newer} on top of it. */
+    public static Slice of(Layer newer, TableState state, NodeCache nodes, Session session, byte[] from, byte[] limit)
+            throws IOException {
+        Layer layers = new Overlay(newer, state.logs());
         byte[] end = limit;
         CorruptDataException damage = null;
         for (Address root : state.treesFromNewest()) {

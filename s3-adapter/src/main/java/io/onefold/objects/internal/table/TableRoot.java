@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the table's current state, and changes it one commit at a time. Readers see a state only once it is durable. */
 final class TableRoot {
-    static final String NAME = "objects";
+    static final String NAME = Table.ROOT;
 
     /** Fair, so that a busy sequencer cannot keep the merger out. */
     private final ReentrantLock lock = new ReentrantLock(true);

@@ -8,12 +8,12 @@ import io.onefold.objects.internal.sorted.Overlay;
 /** Changes that are made together or not at all. Reads see them, and those ahead of them in the same batch. */
 public final class Transaction extends View {
     /** Half a block: a batch takes no more transactions once it has filled the other half. */
-    static final int MAX_WEIGHT_BYTES = 2_000_000;
+    public static final int MAX_WEIGHT_BYTES = 2_000_000;
 
     private final long weightBeforeBytes;
     private Changes batch;
 
-    Transaction(Layer snapshot, Changes batch) {
+    public Transaction(Layer snapshot, Changes batch) {
         super(snapshot);
         this.batch = batch;
         this.weightBeforeBytes = batch.weightBytes();
@@ -40,7 +40,7 @@ public final class Transaction extends View {
         return batch.weightBytes() - weightBeforeBytes > MAX_WEIGHT_BYTES - 4 * Entry.MAX_WEIGHT_BYTES;
     }
 
-    Changes batch() {
+    public Changes batch() {
         return batch;
     }
 

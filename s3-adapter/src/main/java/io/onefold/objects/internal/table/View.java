@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public sealed class View permits Transaction {
     private final Layer snapshot;
 
-    View(Layer snapshot) {
+    public View(Layer snapshot) {
         this.snapshot = snapshot;
     }
 
@@ -23,12 +23,17 @@ public sealed class View permits Transaction {
 
     /** The entries that start with {@code prefix} and are at or after {@code from}. */
     public final Scan scan(byte[] prefix, byte[] from) throws IOException {
-        return new Scan(layers().from(Keys.before(from, prefix) ? prefix : from), prefix);
+        return new Scan(layers().within(prefix, Keys.before(from, prefix) ? prefix : from), prefix);
     }
 
     /** This view, as if it held one more entry. */
     public final View with(Entry entry) {
         return new View(new Overlay(Changes.NONE.with(entry), layers()));
+    }
+
+    /** What this reads, without a transaction's own changes. */
+    public final Layer snapshot() {
+        return snapshot;
     }
 
     Layer layers() {

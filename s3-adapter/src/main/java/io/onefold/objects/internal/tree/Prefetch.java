@@ -6,6 +6,7 @@ import io.onefold.objects.internal.sorted.Cursor;
 import io.onefold.objects.internal.sorted.Entry;
 import io.onefold.objects.internal.sorted.Keys;
 import io.onefold.objects.internal.sorted.Layer;
+import io.onefold.objects.internal.sorted.Span;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads, a batch at a time, the nodes of one level that a merge will change: the paper's OMT Prefetch, in bounded memory.
  * Each level draws on the one above it, and passes on, in key order, both the nodes it read and the subtrees that stay
- * as they are. A subtree that lies wholly under a dropped prefix is left out, unread.
+ * as they are. A subtree that lies wholly under a dropped prefix, or outside the span, is left out, unread.
  */
 final class Prefetch {
     private static final int BATCH_BYTES = 2 << 20;
@@ -25,26 +26,28 @@ final class Prefetch {
     private final @Nullable Prefetch above;
     private final int level;
     private final Changes drops;
+    private final Span span;
     private final Cursor changes;
     private final ArrayDeque<Subtree> unexamined = new ArrayDeque<>();
     private final ArrayDeque<Subtree> ready = new ArrayDeque<>();
 
-    private Prefetch(MetadataTree tree, @Nullable Prefetch above, int level, Layer changes, Changes drops)
+    private Prefetch(MetadataTree tree, @Nullable Prefetch above, int level, Layer changes, Changes drops, Span span)
             throws IOException {
         this.tree = tree;
         this.above = above;
         this.level = level;
         this.drops = drops;
-        this.changes = changes.from(Keys.first());
+        this.span = span;
+        this.changes = changes.from(span.from());
     }
 
     /** The lowest level, whose only nodes that are read are leaves. */
-    static Prefetch ofLeaves(MetadataTree tree, Layer changes, Changes drops) throws IOException {
+    static Prefetch ofLeaves(MetadataTree tree, Layer changes, Changes drops, Span span) throws IOException {
         Node root = tree.nodes().read(tree.session(), tree.root());
-        Prefetch prefetch = new Prefetch(tree, null, root.level(), changes, drops);
+        Prefetch prefetch = new Prefetch(tree, null, root.level(), changes, drops, span);
         prefetch.ready.add(Subtree.whole(Pointer.to(root, tree.root()), root));
         for (int level = root.level() - 1; level >= 0; level--) {
-            prefetch = new Prefetch(tree, prefetch, level, changes, drops);
+            prefetch = new Prefetch(tree, prefetch, level, changes, drops, span);
         }
         return prefetch;
     }
@@ -65,11 +68,11 @@ final class Prefetch {
             if (subtree == null) {
                 break;
             }
-            if (isDropped(subtree)) {
+            if (isDropped(subtree) || !span.overlaps(subtree.from, subtree.end)) {
                 continue;
             }
             ready.add(subtree);
-            if (subtree.level == level && isChanged(subtree)) {
+            if (subtree.level == level && (!span.covers(subtree.from, subtree.end) || isChanged(subtree))) {
                 wanted.add(subtree);
                 weightBytes += subtree.pointer.weightBytes();
             }

@@ -2,7 +2,7 @@ package io.onefold.s3.internal.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.onefold.objects.BucketInfo;
+import io.onefold.objects.BucketIdentity;
 import io.onefold.objects.BucketSettings;
 import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.Users;
@@ -26,7 +26,7 @@ public record BucketRules(
         Set<PublicBlock> blocks,
         CorsRules cors) {
     /** A document that no longer parses fails every request on the bucket, since it might have denied it. */
-    public static BucketRules of(BucketInfo bucket, BucketSettings settings) throws S3Error {
+    public static BucketRules of(BucketIdentity bucket, BucketSettings settings) throws S3Error {
         String policy = Document.POLICY.in(settings);
         String blocks = Document.PUBLIC_BLOCK.in(settings);
         String cors = Document.CORS.in(settings);

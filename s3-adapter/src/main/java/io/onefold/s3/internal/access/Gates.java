@@ -2,8 +2,9 @@ package io.onefold.s3.internal.access;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.onefold.objects.BucketInfo;
+import io.onefold.objects.BucketIdentity;
 import io.onefold.objects.BucketSettings;
+import io.onefold.objects.BucketSetup;
 import io.onefold.objects.ObjectStore;
 import io.onefold.s3.internal.auth.Caller;
 import io.onefold.s3.internal.cors.CorsRules;
@@ -26,11 +27,11 @@ public final class Gates {
 
     /** A bucket, its rules, and the store in which its name means nothing else. */
     public static final class Gate {
-        final BucketInfo bucket;
+        final BucketIdentity bucket;
         final BucketRules rules;
         final ObjectStore store;
 
-        private Gate(BucketInfo bucket, BucketRules rules, ObjectStore store) {
+        private Gate(BucketIdentity bucket, BucketRules rules, ObjectStore store) {
             this.bucket = bucket;
             this.rules = rules;
             this.store = store;
@@ -46,9 +47,10 @@ public final class Gates {
     }
 
     public Gate of(String name) throws IOException {
-        BucketInfo bucket = store.headBucket(name);
+        BucketSetup setup = store.setup(name);
+        BucketIdentity bucket = setup.bucket();
         ObjectStore same = store.withSame(bucket);
-        Source source = new Source(name, bucket.owner(), same.settings(name));
+        Source source = new Source(name, bucket.owner(), setup.settings());
         BucketRules rules = parsed.getIfPresent(source);
         if (rules == null) {
             rules = BucketRules.of(bucket, source.settings);

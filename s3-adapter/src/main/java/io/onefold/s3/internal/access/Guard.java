@@ -1,6 +1,6 @@
 package io.onefold.s3.internal.access;
 
-import io.onefold.objects.BucketInfo;
+import io.onefold.objects.BucketIdentity;
 import io.onefold.objects.Change;
 import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectInfo;
@@ -84,7 +84,7 @@ public final class Guard {
                         visitor.tlsProtocol()));
     }
 
-    public BucketInfo bucket() {
+    public BucketIdentity bucket() {
         return gate.bucket;
     }
 

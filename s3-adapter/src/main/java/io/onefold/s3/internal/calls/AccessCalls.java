@@ -2,7 +2,7 @@ package io.onefold.s3.internal.calls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.onefold.objects.BucketInfo;
+import io.onefold.objects.BucketIdentity;
 import io.onefold.objects.BucketSettings;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.Users;
@@ -36,7 +36,7 @@ final class AccessCalls {
     }
 
     static void putBucketAcl(Call call) throws IOException {
-        BucketInfo bucket = call.guard().bucket();
+        BucketIdentity bucket = call.guard().bucket();
         byte[] document = call.shortDocument();
         Acl acl = aclIn(call, document, bucket.owner(), call.guard());
         if (document.length > 0) {
@@ -137,7 +137,7 @@ final class AccessCalls {
                 .orElseThrow(() -> XmlElement.malformed("it has no Rule"));
         Ownership ownership = Ownership.named(rule.require("ObjectOwnership").trim())
                 .orElseThrow(() -> XmlElement.malformed("its ObjectOwnership is not one of the three"));
-        BucketInfo bucket = call.guard().bucket();
+        BucketIdentity bucket = call.guard().bucket();
         BucketSettingCalls.change(
                 call,
                 200,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.SessionExpiredException;
 import io.onefold.core.StoreFullException;
+import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.s3.internal.access.Gates;
@@ -127,6 +128,12 @@ public final class Dispatcher implements HttpHandler {
                 };
             case SessionExpiredException expired ->
                 ErrorCode.SLOW_DOWN.error("Collections kept overtaking the request. Nothing was changed; try again.");
+            case StoreUnavailableException unavailable -> {
+                LOG.debug("{} {} failed: {}", callName, requestId, unavailable.getMessage());
+                yield ErrorCode.SERVICE_UNAVAILABLE
+                        .error("Too much of the cluster cannot be reached. Try again.")
+                        .header("Retry-After", "1");
+            }
             case StoreFullException full -> {
                 LOG.warn("{} {} failed: {}", callName, requestId, full.getMessage());
                 yield ErrorCode.INSUFFICIENT_CAPACITY.error("The server's disk is full. Nothing was changed.");

@@ -58,6 +58,7 @@ public enum ErrorCode {
     REQUEST_TIMEOUT("RequestTimeout", 400),
     REQUEST_TIME_TOO_SKEWED("RequestTimeTooSkewed", 403),
     SERVER_SIDE_ENCRYPTION_CONFIGURATION_NOT_FOUND("ServerSideEncryptionConfigurationNotFoundError", 404),
+    SERVICE_UNAVAILABLE("ServiceUnavailable", 503),
     SIGNATURE_DOES_NOT_MATCH("SignatureDoesNotMatch", 403),
     SLOW_DOWN("SlowDown", 503),
     UNRESOLVABLE_GRANT_BY_EMAIL_ADDRESS("UnresolvableGrantByEmailAddress", 400);
