@@ -14,6 +14,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <benchmark.main>org.openjdk.jmh.Main -foe true</benchmark.main>
     <!-- As in the parent, and JMH fills in a benchmark's fields. -->
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param</errorprone.args>
   </properties>
@@ -58,7 +59,7 @@
   </build>
 
   <profiles>
-    <!-- For benchmarks/jmh, which runs them on the JDK that compiled them. -->
+    <!-- For benchmarks/jmh and benchmarks/balancing, which run them on the JDK that compiled them. -->
     <profile>
       <id>jmh</id>
       <build>
@@ -75,7 +76,7 @@
                 </goals>
                 <configuration>
                   <executable>java</executable>
-                  <commandlineArgs>-classpath %classpath org.openjdk.jmh.Main -foe true ${jmh.args}</commandlineArgs>
+                  <commandlineArgs>-classpath %classpath ${benchmark.main} ${jmh.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

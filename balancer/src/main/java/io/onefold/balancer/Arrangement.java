@@ -24,16 +24,21 @@ public final class Arrangement {
     /** In order of first use, so that equal arrangements have equal arrays. */
     private final String[] names;
 
-    private final int[] slots;
+    /** Positions among the names. Two bytes each keep more of a large arrangement in the processor's cache. */
+    private final char[] slots;
 
     Arrangement(int groups, int width, IntFunction<String> deviceOfSlot) {
         checkShape(groups, width);
         this.groups = groups;
         this.width = width;
-        this.slots = new int[groups * width];
+        this.slots = new char[groups * width];
         Map<String, Integer> ids = new LinkedHashMap<>();
         for (int slot = 0; slot < slots.length; slot++) {
-            slots[slot] = ids.computeIfAbsent(Objects.requireNonNull(deviceOfSlot.apply(slot)), name -> ids.size());
+            int id = ids.computeIfAbsent(Objects.requireNonNull(deviceOfSlot.apply(slot)), name -> ids.size());
+            if (id == Topology.MAX_DEVICES) {
+                throw new IllegalArgumentException("there are more than " + Topology.MAX_DEVICES + " devices");
+            }
+            slots[slot] = (char) id;
         }
         this.names = ids.keySet().toArray(String[]::new);
     }
@@ -76,7 +81,7 @@ public final class Arrangement {
 
     /** The group of whatever has this hash: the unsigned hash modulo the number of groups. */
     public int groupOf(long hash) {
-        return (int) Long.remainderUnsigned(hash, groups);
+        return (int) (Integer.bitCount(groups) == 1 ? hash & (groups - 1) : Long.remainderUnsigned(hash, groups));
     }
 
     public String device(int group, int index) {
@@ -139,7 +144,7 @@ public final class Arrangement {
     /** For each component, group by group, the number that {@code idOfName} gives its device. */
     int[] ids(ToIntFunction<String> idOfName) {
         int[] ids = Arrays.stream(names).mapToInt(idOfName).toArray();
-        return Arrays.stream(slots).map(name -> ids[name]).toArray();
+        return IntStream.range(0, slots.length).map(slot -> ids[slots[slot]]).toArray();
     }
 
     private String nameAt(int slot) {

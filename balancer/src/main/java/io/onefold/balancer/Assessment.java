@@ -43,7 +43,7 @@ public final class Assessment {
 
     /** The usable share of all capacity, from 0 to 1. */
     public double utilization() {
-        return (double) fullest.bytes() / fullest.components() * devices.length / hierarchy.totalCapacity();
+        return fullest.share(devices.length, hierarchy.totalCapacity());
     }
 
     /** The devices that fill first, and so limit the capacity. */

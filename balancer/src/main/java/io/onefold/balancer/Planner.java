@@ -6,6 +6,7 @@ import io.onefold.balancer.internal.model.Hierarchy;
 import io.onefold.balancer.internal.model.Origin;
 import io.onefold.balancer.internal.model.PlanCheck;
 import io.onefold.balancer.internal.model.Problem;
+import io.onefold.balancer.internal.model.Quotas;
 
 /**
  * Says where the components of a healthy system belong (Derrick's CentrBal). Every plan has the best capacity that the
@@ -57,11 +58,26 @@ public final class Planner {
         return solve(hierarchy, present.groups(), present.width(), origin);
     }
 
-    private Plan solve(Hierarchy hierarchy, int groups, int width, Origin origin) {
+    /**
+     * The {@link Assessment#utilization} that a plan would have, without making one.
+     *
+     * @throws ImpossiblePlanException if there are too few servers for the limit
+     */
+    public double bestUtilization(Topology topology, int groups, int width) {
+        Arrangement.checkShape(groups, width);
+        Problem problem = problem(topology.hierarchy(), groups, width, Origin.nowhere(groups * width));
+        return Quotas.bestSize(problem).share(problem.components(), topology.capacityBytes());
+    }
+
+    private Problem problem(Hierarchy hierarchy, int groups, int width, Origin origin) {
         if ((long) hierarchy.servers() * rules.maxPerServer() < width) {
             throw new ImpossiblePlanException(width, rules.maxPerServer(), hierarchy.servers());
         }
-        Problem problem = new Problem(hierarchy, groups, width, rules, origin);
+        return new Problem(hierarchy, groups, width, rules, origin);
+    }
+
+    private Plan solve(Hierarchy hierarchy, int groups, int width, Origin origin) {
+        Problem problem = problem(hierarchy, groups, width, origin);
         int[] exact = ExactPlacement.solve(problem);
         int[] devices = rules.minimal() ? exact : Climber.improve(problem, exact);
         PlanCheck.check(problem, devices);

@@ -6,13 +6,14 @@ import io.onefold.balancer.internal.transition.Dispatcher;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the next steps from the present arrangement towards a target (Derrick's TrGuide). It keeps no state, so a new
  * target may arrive at any time. In whatever order the steps finish:
  *
  * <ol>
- *   <li>capacity stays at least that of the worse of present and target;
+ *   <li>capacity stays at least that of the worse of start and target;
  *   <li>so does resilience: the most components of a group on one device, on one server and on one rack;
  *   <li>at most one distinguished component of a group is moving;
  *   <li>at most three components of a group are moving.
@@ -23,6 +24,7 @@ import java.util.Set;
 public final class TransitionGuide {
     private final Hierarchy hierarchy;
     private final int movesPerDevice;
+    private final @Nullable Arrangement start;
 
     /**
      * A guide for one topology.
@@ -33,11 +35,24 @@ public final class TransitionGuide {
      *     receiving
      */
     public TransitionGuide(Topology topology, int movesPerDevice) {
+        this(topology.hierarchy(), movesPerDevice, null);
+    }
+
+    private TransitionGuide(Hierarchy hierarchy, int movesPerDevice, @Nullable Arrangement start) {
         if (movesPerDevice < 1) {
             throw new IllegalArgumentException("movesPerDevice must be at least 1, not " + movesPerDevice);
         }
-        this.hierarchy = topology.hierarchy();
+        this.hierarchy = hierarchy;
         this.movesPerDevice = movesPerDevice;
+        this.start = start;
+    }
+
+    /**
+     * A guide that knows where the transition began. At a standstill it falls back as far as the capacity and resilience
+     * of that arrangement, rather than break a rule of stability. Without it, the present counts as the start.
+     */
+    public TransitionGuide startedAt(Arrangement start) {
+        return new TransitionGuide(hierarchy, movesPerDevice, start);
     }
 
     /**
@@ -51,13 +66,19 @@ public final class TransitionGuide {
 
     /** The same, but moves nothing from or to the devices that are {@code down}, and so may have to wait for them. */
     public List<Step> next(Arrangement present, Arrangement target, Collection<Step> underWay, Set<String> down) {
+        Arrangement first = start == null ? present : start;
+        present.checkSameShape(first);
         present.checkSameShape(target);
         List<String> leaving = present.devices().stream()
                 .filter(name -> hierarchy.deviceNamed(name) == Hierarchy.NONE)
                 .toList();
         DeviceIds ids = new DeviceIds(hierarchy, leaving);
-        Dispatcher dispatcher =
-                new Dispatcher(ids, present.width(), present.ids(ids::idOf), target.ids(hierarchy::requireDevice));
+        Dispatcher dispatcher = new Dispatcher(
+                ids,
+                present.width(),
+                first.ids(ids::idOf),
+                present.ids(ids::idOf),
+                target.ids(hierarchy::requireDevice));
         return dispatcher.next(underWay, down, movesPerDevice);
     }
 }

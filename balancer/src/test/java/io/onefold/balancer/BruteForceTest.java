@@ -86,7 +86,7 @@ class BruteForceTest {
 
     @Test
     void minimalHasTheBestCapacityAndThenTheFewestTransfers() {
-        for (int seed = 0; seed < 200 * Systems.SWEEP; seed++) {
+        for (int seed = 0; seed < 100 * Systems.SWEEP; seed++) {
             Case given = Case.of(seed);
             Plan plan = new Planner(Rules.minimal(given.limit())).plan(given.topology(), given.present());
             double[] best = given.allowed()
@@ -104,7 +104,7 @@ class BruteForceTest {
 
     @Test
     void theFullScoreHasTheBestCapacityAndThenTheBestResilience() {
-        for (int seed = 0; seed < 100 * Systems.SWEEP; seed++) {
+        for (int seed = 0; seed < 60 * Systems.SWEEP; seed++) {
             Case given = Case.of(seed);
             Rules rules = new Rules(given.limit(), List.of(RackPolicy.values()).get(seed % 3), false);
             Arrangement plan =

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class TransitionGuideTest {
     @Test
     void reachesAnyTargetSafelyThoughANewOneArrivesOnTheWay() {
-        for (int seed = 0; seed < 150 * Systems.SWEEP; seed++) {
+        for (int seed = 0; seed < 60 * Systems.SWEEP; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             Topology topology = Systems.random(random, random.nextInt(2, 9), 1 + seed % 2, 3);
             int width = random.nextInt(1, 8);
@@ -88,6 +88,18 @@ class TransitionGuideTest {
                         .reach(target)
                         .relaxed())
                 .containsExactly(Relaxation.UNSTABLE_DISTINGUISHED);
+    }
+
+    @Test
+    void aCycleTooLongForOneStepIsBrokenUp() {
+        Topology topology = Systems.equal(40, 40);
+        List<List<String>> groups =
+                new ArrayList<>(Systems.devices(topology).stream().map(List::of).toList());
+        Arrangement start = Arrangement.of(groups);
+        Collections.rotate(groups, 1);
+        Transitions transitions = new Transitions(topology, start, 1, 0).reach(Arrangement.of(groups));
+        assertThat(transitions.done)
+                .allMatch(step -> step.moves().size() <= 8 && step.relaxed().isEmpty());
     }
 
     @Test

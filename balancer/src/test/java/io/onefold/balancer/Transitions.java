@@ -23,7 +23,7 @@ final class Transitions {
 
     Transitions(Topology topology, Arrangement start, int movesPerDevice, long seed) {
         this.topology = topology;
-        this.guide = new TransitionGuide(topology, movesPerDevice);
+        this.guide = new TransitionGuide(topology, movesPerDevice).startedAt(start);
         this.random = new SplittableRandom(seed);
         this.description = "seed " + seed + " from " + start + " on " + topology;
         this.present = start;

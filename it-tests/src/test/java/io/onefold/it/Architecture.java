@@ -84,6 +84,12 @@ final class Architecture {
             .dependOnClassesThat()
             .resideInAPackage("jcuda..");
 
+    /** No I/O, clock or threads: java.lang has those too, and so its offenders are named. */
+    static final ArchRule THE_BALANCER_IS_PURE = classes()
+            .that()
+            .resideInAPackage("io.onefold.balancer..")
+            .should(haveNoDependency("beyond collections and arithmetic", use -> !isPure(use.getTargetClass())));
+
     static final ArchRule ONLY_THE_COMMAND_LINE_EXITS = noClasses()
             .that()
             .resideOutsideOfPackage("io.onefold.server.internal.cli..")
@@ -99,6 +105,13 @@ final class Architecture {
     /** The cluster is a second implementation of the engine's and the table's inner interfaces. */
     private static boolean isCluster(JavaClass type) {
         return type.getPackageName().startsWith("io.onefold.server.internal.cluster");
+    }
+
+    private static boolean isPure(JavaClass type) {
+        return type.getPackageName()
+                        .matches(
+                                "|io\\.onefold\\..*|org\\.jspecify\\..*|java\\.(lang|math|util|util\\.(function|stream))")
+                && !Set.of("System", "Runtime", "Thread", "ProcessBuilder").contains(type.getSimpleName());
     }
 
     private static boolean isOurs(JavaClass type) {

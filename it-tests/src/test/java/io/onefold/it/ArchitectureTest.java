@@ -6,6 +6,7 @@ import static io.onefold.it.Architecture.INTERNAL_STAYS_IN_ITS_FAMILY;
 import static io.onefold.it.Architecture.NO_INTERNAL_TYPE_IN_THE_API;
 import static io.onefold.it.Architecture.ONLY_THE_COMMAND_LINE_EXITS;
 import static io.onefold.it.Architecture.ONLY_THE_DRIVER_KNOWS_JCUDA;
+import static io.onefold.it.Architecture.THE_BALANCER_IS_PURE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -39,6 +40,7 @@ class ArchitectureTest {
                         "io.onefold.gpu",
                         "io.onefold.objects",
                         "io.onefold.s3",
+                        "io.onefold.balancer",
                         "io.onefold.server");
     }
 
@@ -49,6 +51,7 @@ class ArchitectureTest {
                 NO_INTERNAL_TYPE_IN_THE_API,
                 ENGINE_AND_OBJECT_STORE_STAY_LIGHT,
                 ONLY_THE_DRIVER_KNOWS_JCUDA,
+                THE_BALANCER_IS_PURE,
                 ONLY_THE_COMMAND_LINE_EXITS);
     }
 
@@ -82,6 +85,8 @@ class ArchitectureTest {
                 arguments(ENGINE_AND_OBJECT_STORE_STAY_LIGHT, "objects.internal", "io.netty.buffer", field),
                 arguments(ONLY_THE_DRIVER_KNOWS_JCUDA, "gpu.internal.device", "jcuda.driver", field),
                 arguments(ONLY_THE_DRIVER_KNOWS_JCUDA, "server", "jcuda", field),
+                arguments(THE_BALANCER_IS_PURE, "balancer", "other", "{ java.nio.file.Path path; }"),
+                arguments(THE_BALANCER_IS_PURE, "balancer.internal", "other", "{ long now = System.nanoTime(); }"),
                 exiting("core", "{ void run() { System.exit(1); } }"),
                 exiting("s3.internal", "{ void run() { Runtime.getRuntime().halt(1); } }"),
                 exiting("server", "{ java.util.function.IntConsumer exit = System::exit; }"));

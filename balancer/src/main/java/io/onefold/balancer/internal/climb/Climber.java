@@ -2,12 +2,16 @@ package io.onefold.balancer.internal.climb;
 
 import io.onefold.balancer.internal.model.Problem;
 import io.onefold.balancer.internal.model.Quotas;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** Climbs the full score: every operation improves one dimension and worsens none that is more important. */
 public final class Climber {
     private static final int MOST_ROUNDS = 4;
-    private static final int[] THRIFTY_COSTS = {0, GroupEffect.TRANSFER + 1, Sweep.ANY_COST};
+    /** Later rounds gain little, so none starts after this many moves have been weighed. */
+    private static final long EFFORT_FOR_ANOTHER_ROUND = 40_000_000;
 
     private final Problem problem;
     private final Score score;
@@ -21,37 +25,23 @@ public final class Climber {
     /** Takes and returns each slot's device. */
     public static int[] improve(Problem problem, int[] start) {
         Climber climber = new Climber(problem, start);
-        int rounds = 1;
-        while (climber.round() && rounds < MOST_ROUNDS) {
-            rounds++;
+        List<Goal> plain = Arrays.stream(Dimension.values()).map(Goal::of).toList();
+        List<Goal> first = new ArrayList<>(plain);
+        first.addAll(Dimension.DISTINGUISHED_PER_DEVICE.place(), Goal.thrifty());
+        boolean improved = climber.round(first);
+        for (int round = 1;
+                improved && round < MOST_ROUNDS && climber.score.looks() < EFFORT_FOR_ANOTHER_ROUND;
+                round++) {
+            improved = climber.round(plain);
         }
         return climber.score.layout().devices();
     }
 
-    private boolean round() {
+    private boolean round(List<Goal> goals) {
         boolean improved = false;
-        for (Dimension dimension : Dimension.values()) {
-            if (dimension == Dimension.DISTINGUISHED_PER_DEVICE) {
-                improved |= settleDistinguished();
-            }
-            improved |= sweep(dimension, Sweep.ANY_COST, Sweep.ANY_MARGIN);
+        for (Goal goal : goals) {
+            improved |= new Sweep(problem, score, random, goal).run();
         }
         return improved;
-    }
-
-    /** Most can be evened out for nothing, by choosing which components make the transfers that are due anyway. */
-    private boolean settleDistinguished() {
-        boolean improved = false;
-        for (int cost : THRIFTY_COSTS) {
-            for (int margin = 1; margin >= 0; margin--) {
-                improved |= sweep(Dimension.DISTINGUISHED_PER_DEVICE, cost, margin);
-                improved |= sweep(Dimension.DISTINGUISHED_PER_SERVER, cost, margin);
-            }
-        }
-        return improved;
-    }
-
-    private boolean sweep(Dimension dimension, int maxTransferCost, int margin) {
-        return new Sweep(problem, score, random, dimension, maxTransferCost, margin).run();
     }
 }

@@ -16,6 +16,7 @@ final class Counts {
     private final int[] allowance;
     private final int[] load;
     private final int[] serverLoad;
+    private final int[] rackLoad;
     private final int[] onDevice;
     private final int[] onServer;
     private final int[] onRack;
@@ -25,6 +26,7 @@ final class Counts {
         this.quota = quota;
         this.load = new int[hierarchy.devices()];
         this.serverLoad = new int[hierarchy.servers()];
+        this.rackLoad = new int[hierarchy.racks()];
         this.onDevice = new int[hierarchy.devices()];
         this.onServer = new int[hierarchy.servers()];
         this.onRack = new int[hierarchy.racks()];
@@ -38,6 +40,19 @@ final class Counts {
             int end = hierarchy.firstDevice(server + 1);
             Arrays.fill(allowance, first, end, FairShare.level(Arrays.copyOfRange(load, first, end), ideal));
         }
+    }
+
+    /** The components on the unit that holds a device. */
+    int load(Level level, int device) {
+        return switch (level) {
+            case DEVICE -> load[device];
+            case SERVER -> serverLoad[hierarchy.serverOf(device)];
+            case RACK -> rackLoad[hierarchy.rackOf(device)];
+        };
+    }
+
+    int distinguishedOn(int device) {
+        return onDevice[device];
     }
 
     /** Moves a component, and adds the effect to {@code change}, all but that on the loads per byte. */
@@ -110,6 +125,7 @@ final class Counts {
     private void add(int device, boolean distinguished, int count) {
         load[device] += count;
         serverLoad[hierarchy.serverOf(device)] += count;
+        rackLoad[hierarchy.rackOf(device)] += count;
         if (distinguished) {
             onDevice[device] += count;
             onServer[hierarchy.serverOf(device)] += count;

@@ -64,20 +64,36 @@ final class GroupEffect {
         }
         serverSharing = onToServer - onFromServer;
         overLimit = (onToServer >= limit ? 1 : 0) - (onFromServer >= limit ? 1 : 0);
-        racks = policy == RackPolicy.ANY ? 0 : rackCost(deviceOf, slot, to) - rackCost(deviceOf, slot, from);
+        racks = policy == RackPolicy.ANY
+                ? 0
+                : rackChange(deviceOf, first, hierarchy.rackOf(from), hierarchy.rackOf(to));
         transfers = transferCost(slot, to) - transferCost(slot, from);
     }
 
+    private int rackChange(int[] deviceOf, int first, int fromRack, int toRack) {
+        if (fromRack == toRack) {
+            return 0;
+        }
+        int inFromRack = 0;
+        int inToRack = 0;
+        for (int slot = first; slot < first + width; slot++) {
+            int rack = hierarchy.rackOf(deviceOf[slot]);
+            inFromRack += rack == fromRack ? 1 : 0;
+            inToRack += rack == toRack ? 1 : 0;
+        }
+        return rackCost(inToRack) - rackCost(inFromRack - 1);
+    }
+
     /** Gathering counts a little even before a rack is left altogether, or no single swap could make a start. */
-    private int rackCost(int[] deviceOf, int slot, int device) {
-        int others = others(deviceOf, slot, Level.RACK, device);
+    private int rackCost(int others) {
         if (policy == RackPolicy.SPREAD) {
             return others;
         }
         return others == 0 ? ANOTHER_RACK : -others;
     }
 
-    private int others(int[] deviceOf, int slot, Level level, int device) {
+    /** How many others of the slot's group are on the unit that holds a device. */
+    int others(int[] deviceOf, int slot, Level level, int device) {
         int unit = hierarchy.unitOf(level, device);
         int first = slot - slot % width;
         int count = 0;
@@ -90,20 +106,6 @@ final class GroupEffect {
     int transferCost(int slot, int device) {
         return (origin.server(slot) == hierarchy.serverOf(device) ? 0 : TRANSFER)
                 + (origin.device(slot) == device ? 0 : 1);
-    }
-
-    /** Whether the component would be better off elsewhere in that dimension, if there is such a place. */
-    boolean isSuspect(int[] deviceOf, int slot, Dimension dimension) {
-        int device = deviceOf[slot];
-        return switch (dimension) {
-            case LIMIT -> others(deviceOf, slot, Level.SERVER, device) >= limit;
-            case DEVICE_SHARING, DISTINGUISHED_SHARING -> others(deviceOf, slot, Level.DEVICE, device) > 0;
-            case SERVER_SHARING -> others(deviceOf, slot, Level.SERVER, device) > 0;
-            case RACKS ->
-                policy != RackPolicy.ANY
-                        && others(deviceOf, slot, Level.RACK, device) != (policy == RackPolicy.SPREAD ? 0 : width - 1);
-            default -> false;
-        };
     }
 
     int on(Dimension dimension) {

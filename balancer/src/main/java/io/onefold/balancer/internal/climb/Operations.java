@@ -1,10 +1,12 @@
 package io.onefold.balancer.internal.climb;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Tries the operations that carry a component from one device to another for a purpose, and applies the best. */
 final class Operations {
+    /** About how many moves are weighed in combining the shortlists of three devices. */
+    static final int EFFORT_OF_TRIPLE = 200;
+
     private static final long[] NO_CHANGE = new long[Dimension.COUNT];
 
     private final Score score;
@@ -25,11 +27,12 @@ final class Operations {
         if (leaders.movers().length == 0) {
             return false;
         }
-        int[] returning = new Shortlist(score, to, from, null).movers();
+        Shortlist returning = new Shortlist(score, to, from, null);
         offer(leaders.exchange());
+        offer(leaders.exchangeWith(returning));
         for (int leader : leaders.movers()) {
             offer(leader, to);
-            for (int other : score.withFellows(returning, leader, to)) {
+            for (int other : score.withFellows(returning.movers(), leader, to)) {
                 offer(leader, to, other, from);
             }
         }
@@ -86,10 +89,7 @@ final class Operations {
                 }
             }
         }
-        if (first.exchange().length > 0 && second.exchange().length > 0) {
-            offer(IntStream.concat(Arrays.stream(first.exchange()), Arrays.stream(second.exchange()))
-                    .toArray());
-        }
+        offer(first.exchangeWith(second));
     }
 
     private void offer(int... operation) {

@@ -2,6 +2,7 @@ package io.onefold.balancer.internal.climb;
 
 import io.onefold.balancer.internal.model.Hierarchy;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,8 @@ final class Shortlist {
             offer(distinguished ? DISTINGUISHED : PLAIN, slot, effect.rank());
             int other = effect.counterpart();
             if (distinguished && other != Hierarchy.NONE) {
-                int cost = effect.on(Dimension.TRANSFERS)
+                int cost = effect.on(Dimension.DISTINGUISHED_SHARING) * 8 * GroupEffect.TRANSFER
+                        + effect.on(Dimension.TRANSFERS)
                         + effect.transferCost(other, from)
                         - effect.transferCost(other, to);
                 if (cost < exchangeCost) {
@@ -68,5 +70,14 @@ final class Shortlist {
     /** The cheapest swap within a group that sends a distinguished component over for a plain one; may be empty. */
     int[] exchange() {
         return exchange;
+    }
+
+    /** This list's exchange and another's at once, if both have one. */
+    int[] exchangeWith(Shortlist other) {
+        boolean both = exchange.length > 0 && other.exchange.length > 0;
+        return both
+                ? IntStream.concat(Arrays.stream(exchange), Arrays.stream(other.exchange))
+                        .toArray()
+                : new int[0];
     }
 }

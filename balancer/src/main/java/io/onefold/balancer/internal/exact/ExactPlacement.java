@@ -1,5 +1,7 @@
 package io.onefold.balancer.internal.exact;
 
+import io.onefold.balancer.RackPolicy;
+import io.onefold.balancer.Rules;
 import io.onefold.balancer.internal.model.Layout;
 import io.onefold.balancer.internal.model.Problem;
 import io.onefold.balancer.internal.model.Quotas;
@@ -15,6 +17,18 @@ public final class ExactPlacement {
 
     /** Returns each slot's device. */
     public static int[] solve(Problem problem) {
+        int[] devices = flow(problem);
+        if (problem.racks() != RackPolicy.TOGETHER) {
+            return devices;
+        }
+        // Home racks are only a guess, which the present arrangement may beat.
+        Rules anyRacks = Rules.full(problem.rules().maxPerServer());
+        int[] nearer =
+                flow(new Problem(problem.hierarchy(), problem.groups(), problem.width(), anyRacks, problem.origin()));
+        return HomeRacks.touched(problem, nearer) <= HomeRacks.touched(problem, devices) ? nearer : devices;
+    }
+
+    private static int[] flow(Problem problem) {
         int[] quota = problem.rules().minimal() ? Quotas.atBestSize(problem) : Quotas.balanced(problem);
         SplittableRandom random = new SplittableRandom(Problem.SEED);
         PlaceCost cost = new PlaceCost(problem, HomeRacks.choose(problem, quota));

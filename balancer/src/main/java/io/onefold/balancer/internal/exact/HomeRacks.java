@@ -44,6 +44,16 @@ final class HomeRacks {
         return homes;
     }
 
+    /** The racks that each group lies on, summed. */
+    static long touched(Problem problem, int[] devices) {
+        return IntStream.range(0, problem.groups())
+                .mapToLong(group -> Arrays.stream(devices, group * problem.width(), (group + 1) * problem.width())
+                        .map(problem.hierarchy()::rackOf)
+                        .distinct()
+                        .count())
+                .sum();
+    }
+
     /** Whole groups, and one more for the racks with the largest remainders. */
     private static int[] groupsPerRack(Problem problem, int[] loads) {
         int[] components = new int[problem.hierarchy().racks()];

@@ -2,6 +2,7 @@ package io.onefold.balancer.internal.exact;
 
 import io.onefold.balancer.internal.model.Hierarchy;
 import io.onefold.balancer.internal.model.Layout;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The devices' prices, and Dijkstra's search for how far to raise them. An arc is the cheapest move between two devices. */
@@ -15,7 +16,7 @@ final class Prices {
     private final long[] distance;
     private final int[] hops;
     private final int[] open;
-    private final int[] pending;
+    private int[] pending = {};
     private int openSize;
     private int pendingSize;
     private long nearestRoom;
@@ -28,7 +29,6 @@ final class Prices {
         this.distance = new long[quota.length];
         this.hops = new int[quota.length];
         this.open = new int[quota.length];
-        this.pending = new int[quota.length];
     }
 
     long of(int device) {
@@ -102,7 +102,7 @@ final class Prices {
                 relax(from, cost.bargain(left - 1), staying[position]);
             }
         }
-        System.arraycopy(open, 0, pending, 0, openSize);
+        pending = Arrays.copyOf(open, openSize);
         pendingSize = openSize;
         long nextDearest = 0;
         for (int position = 0; position < staying.length; position++) {

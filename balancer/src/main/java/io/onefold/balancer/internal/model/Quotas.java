@@ -24,12 +24,16 @@ public final class Quotas {
                 .thenComparingInt(Seat::device);
     }
 
-    /** The most that each device can hold at the best size, which is the N-th largest of the quotients capacity/k. */
-    public static int[] atBestSize(Problem problem) {
+    /** The best size is the N-th largest of the quotients capacity/k, leaving out those beyond a server's room. */
+    public static Ratio bestSize(Problem problem) {
         int[] unlimited = new int[problem.hierarchy().devices()];
         Arrays.fill(unlimited, problem.serverRoom());
-        Ratio best = problem.hierarchy().fullest(deal(problem, unlimited, Seat.BY_SIZE));
-        return problem.hierarchy().fitting(best, problem.serverRoom());
+        return problem.hierarchy().fullest(deal(problem, unlimited, Seat.BY_SIZE));
+    }
+
+    /** The most that each device can hold at that size. */
+    public static int[] atBestSize(Problem problem) {
+        return problem.hierarchy().fitting(bestSize(problem), problem.serverRoom());
     }
 
     /** The loads within those quotas that are best for the full score. They add up to the number of components. */

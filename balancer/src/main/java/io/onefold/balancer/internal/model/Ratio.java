@@ -20,6 +20,11 @@ public record Ratio(int components, long bytes) implements Comparable<Ratio> {
         return scale(bytes, count, components).longValueExact();
     }
 
+    /** The part of a capacity that so many components fill. */
+    public double share(int count, long capacityBytes) {
+        return (double) bytes * count / ((double) components * capacityBytes);
+    }
+
     private static BigInteger scale(long value, long numerator, long denominator) {
         return BigInteger.valueOf(value)
                 .multiply(BigInteger.valueOf(numerator))

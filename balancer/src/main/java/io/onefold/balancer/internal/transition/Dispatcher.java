@@ -16,8 +16,8 @@ public final class Dispatcher {
     private final Route route;
     private final List<Step> steps = new ArrayList<>();
 
-    public Dispatcher(DeviceIds ids, int width, int[] present, int[] target) {
-        this.route = new Route(ids, width, present, target);
+    public Dispatcher(DeviceIds ids, int width, int[] start, int[] present, int[] target) {
+        this.route = new Route(ids, width, start, present, target);
     }
 
     public List<Step> next(Collection<Step> underWay, Set<String> down, int movesPerDevice) {

@@ -54,21 +54,22 @@ final class Draft {
         return slots.stream().mapToInt(slot -> route.present[slot]).distinct().toArray();
     }
 
-    boolean makesProgress() {
-        return slots.stream()
-                        .mapToLong(
-                                slot -> route.distance(slot, trial[slot]) - route.distance(slot, route.present[slot]))
-                        .sum()
-                < 0;
+    boolean makesProgress(boolean mayUnsettle) {
+        Distance change = slots.stream()
+                .map(slot -> slot / route.width)
+                .distinct()
+                .map(group -> Distance.of(route, trial, group).minus(Distance.of(route, route.present, group)))
+                .reduce(Distance.NONE, Distance::plus);
+        return Distance.ORDER.compare(change, Distance.NONE) < 0 && (mayUnsettle || change.distinguished() <= 0);
     }
 
     /** The components of which one must leave for the moves to keep within the bounds, or null if they do. */
-    int @Nullable [] inTheWay(boolean ownBounds) {
+    int @Nullable [] inTheWay(boolean strict) {
         for (int slot : slots) {
             int group = slot / route.width;
             for (Level level : Route.LEVELS) {
                 int after = count(trial, group, level, trial[slot]);
-                int bound = ownBounds ? route.groupBound(level, group) : route.overallBound(level);
+                int bound = strict ? route.groupBound(level, group) : route.overallBound(level);
                 if (after + traffic.reservedFor(group, level, trial[slot]) > bound
                         && after > count(route.present, group, level, trial[slot])) {
                     return IntStream.range(group * route.width, (group + 1) * route.width)
@@ -80,7 +81,7 @@ final class Draft {
         for (int slot : slots) {
             int device = trial[slot];
             if (gain[device] > 0
-                    && route.load[device] + traffic.reservedOn(device) + gain[device] > route.quota[device]) {
+                    && route.load[device] + traffic.reservedOn(device) + gain[device] > route.quota(device, strict)) {
                 return route.slotsOn[device];
             }
         }

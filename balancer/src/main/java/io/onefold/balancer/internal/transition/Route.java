@@ -9,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The two ends of a transition, and the bounds on capacity and resilience that the worse of them sets. */
+/** The two ends of what is left of a transition, and the bounds on capacity and resilience that the worse of them sets. */
 @SuppressWarnings("EnumOrdinal") // The bounds are arrays by level.
 final class Route {
     static final List<Level> LEVELS = List.of(Level.values());
@@ -19,14 +19,15 @@ final class Route {
     final int[] present;
     final int[] target;
     final int[] load;
-    final int[] quota;
     /** Those that are off their target come first. */
     final int[][] slotsOn;
 
+    private final int[] quota;
+    private final int[] overallQuota;
     private final int[][] groupBounds = new int[LEVELS.size()][];
     private final int[] overallBounds = new int[LEVELS.size()];
 
-    Route(DeviceIds ids, int width, int[] present, int[] target) {
+    Route(DeviceIds ids, int width, int[] start, int[] present, int[] target) {
         Hierarchy hierarchy = ids.hierarchy();
         this.ids = ids;
         this.width = width;
@@ -35,6 +36,8 @@ final class Route {
         this.load = hierarchy.loads(present);
         Ratio worse = Collections.max(List.of(hierarchy.fullest(load), hierarchy.fullest(hierarchy.loads(target))));
         this.quota = hierarchy.fitting(worse, present.length);
+        this.overallQuota = hierarchy.fitting(
+                Collections.max(List.of(worse, hierarchy.fullest(hierarchy.loads(start)))), present.length);
         this.slotsOn = Arrays.stream(load).mapToObj(int[]::new).toArray(int[][]::new);
         int[] front = new int[load.length];
         int[] back = load.clone();
@@ -50,8 +53,10 @@ final class Route {
                     .map(group -> Math.max(
                             mostShared(present, group, level, counts), mostShared(target, group, level, counts)))
                     .toArray();
-            overallBounds[level.ordinal()] =
-                    Arrays.stream(groupBounds[level.ordinal()]).max().orElseThrow();
+            overallBounds[level.ordinal()] = IntStream.range(0, present.length / width)
+                    .map(group -> Math.max(groupBound(level, group), mostShared(start, group, level, counts)))
+                    .max()
+                    .orElseThrow();
         }
     }
 
@@ -75,9 +80,14 @@ final class Route {
         return groupBounds[level.ordinal()][group];
     }
 
-    /** The most that any group has. */
+    /** The most that any group has, or had at the start. */
     int overallBound(Level level) {
         return overallBounds[level.ordinal()];
+    }
+
+    /** What a device may hold without making capacity worse than at either end or, if not {@code strict}, the start. */
+    int quota(int device, boolean strict) {
+        return strict ? quota[device] : overallQuota[device];
     }
 
     boolean isOff(int slot) {
@@ -86,28 +96,5 @@ final class Route {
 
     boolean isDistinguished(int slot) {
         return slot % width < Arrangement.DISTINGUISHED;
-    }
-
-    /**
-     * How far from done a component is on a device. Every step lowers the sum, so a transition ends. Distinguished
-     * components count most, then their being in each other's way, and last the plain ones that make way for them.
-     */
-    long distance(int slot, int device) {
-        if (device == target[slot]) {
-            return 0;
-        }
-        return isDistinguished(slot) ? (1L << 40) + ((long) obstruction(slot, device) << 20) : 1;
-    }
-
-    /** How near a device is to the targets of the group's other distinguished components. */
-    int obstruction(int slot, int device) {
-        int first = slot - slot % width;
-        int obstruction = 0;
-        for (int other = first; other < first + Math.min(width, Arrangement.DISTINGUISHED); other++) {
-            for (Level level : LEVELS) {
-                obstruction += other != slot && ids.share(level, device, target[other]) ? 1 : 0;
-            }
-        }
-        return obstruction;
     }
 }

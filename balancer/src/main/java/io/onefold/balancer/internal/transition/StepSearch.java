@@ -40,9 +40,9 @@ final class StepSearch {
 
     /** Two distinguished components cannot trade places at once, so one first gets out of the other's way. */
     private boolean stepAside(int lead) {
-        int obstruction = route.obstruction(lead, route.present[lead]);
+        int obstruction = Distance.obstruction(route, route.present, lead, route.present[lead]);
         for (int to = 0; to < route.load.length && obstruction > 0; to++) {
-            if (route.obstruction(lead, to) < obstruction && tryMove(lead, to)) {
+            if (Distance.obstruction(route, route.present, lead, to) <= obstruction && tryMove(lead, to)) {
                 return true;
             }
         }
@@ -62,9 +62,9 @@ final class StepSearch {
     }
 
     private boolean complete() {
-        int[] inTheWay = draft.inTheWay(tactic.ownBounds());
+        int[] inTheWay = draft.inTheWay(tactic.strict());
         if (inTheWay == null) {
-            return draft.makesProgress();
+            return draft.makesProgress(tactic.unsettles());
         }
         if (draft.size() == tactic.maxMoves()) {
             return false;

@@ -35,6 +35,7 @@ class CliTest {
                 "verify",
                 "repair",
                 "rekey",
+                "plan",
                 "estimate",
                 "gpu"
             })
