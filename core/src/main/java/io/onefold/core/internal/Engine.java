@@ -17,18 +17,11 @@ import io.onefold.core.Secret;
 import io.onefold.core.Session;
 import io.onefold.core.StoreStats;
 import io.onefold.core.internal.blob.BlobTools;
-import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Traffic;
-import io.onefold.core.internal.check.Turns;
 import io.onefold.core.internal.crypto.Credential;
-import io.onefold.core.internal.crypto.Keyring;
-import io.onefold.core.internal.delta.Sketcher;
-import io.onefold.core.internal.fingerprint.FingerprintBackend;
-import io.onefold.core.internal.folders.Membership;
-import io.onefold.core.internal.local.LocalStorage;
-import io.onefold.core.internal.pack.PackTools;
-import io.onefold.core.internal.work.MemoryPlan;
+import io.onefold.core.internal.storage.Storage;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -37,64 +30,40 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the parts of a store, and keeps named blobs on top of them. */
+/** A store over any {@link Storage}: its sessions, and named blobs on top of them. */
 public final class Engine implements Onefold {
     private static final String BLOB_ROOTS = "blob/";
     private static final int MAX_NAME_BYTES = 1024;
 
-    private final Membership membership;
-    private final PackTools packTools;
-    private final LocalStorage storage;
-    private final EngineMaintenance maintenance;
+    private final Storage storage;
     private final BlobTools blobTools;
-    private final FingerprintBackend fingerprints;
+    private final Supplier<Protection> protection;
+    private final Maintenance maintenance;
+    private final Closeable parts;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile Runnable afterClose = () -> {};
 
-    private Engine(Membership membership, PackTools tools, Settings settings, Function<Secret, Credential> credentials)
-            throws IOException {
-        this.membership = membership;
-        this.packTools = tools;
-        MemoryPlan memory = new MemoryPlan(settings.memoryBytes());
-        Keyring keys = membership.keys();
-        storage = new LocalStorage(membership, settings.databases(), tools, memory);
-        fingerprints = settings.fingerprints().apply(keys);
-        BlockStore blocks = new BlockStore(storage, fingerprints, tools, memory);
-        blobTools = BlobTools.over(blocks, settings.deltas(), membership.chunking(), keys, tools, memory);
-        maintenance = new EngineMaintenance(
-                new EngineMaintenance.Parts(
-                        this,
-                        membership,
-                        storage,
-                        blocks,
-                        new Sketcher(tools.scanner(), keys),
-                        memory,
-                        credentials,
-                        new Turns(),
-                        new Turns(),
-                        new AtomicInteger()),
-                1);
+    /** Closing {@code parts} ends the maintenance under way, and closes the storage. */
+    public Engine(
+            Storage storage,
+            BlobTools blobTools,
+            Supplier<Protection> protection,
+            Function<Engine, Maintenance> maintenance,
+            Closeable parts) {
+        this.storage = storage;
+        this.blobTools = blobTools;
+        this.protection = protection;
+        this.parts = parts;
+        this.maintenance = maintenance.apply(this);
     }
 
-    /** {@code credentials} looks into a secret, which only the public package can. */
+    /** Opens a store on one machine. {@code credentials} looks into a secret, which only the public package can. */
     public static Engine open(Settings settings, Function<Secret, Credential> credentials) throws IOException {
-        PackTools tools = new PackTools(
-                new MemoryPlan(settings.memoryBytes()), settings.workers().get());
-        Membership membership = null;
-        try {
-            membership = Membership.open(settings.devices(), settings.wishes(), tools.workers(), settings.entropy());
-            return new Engine(membership, tools, settings, credentials);
-        } catch (IOException | RuntimeException | Error e) {
-            tools.close();
-            if (membership != null) {
-                membership.close();
-            }
-            throw e;
-        }
+        return LocalStore.open(settings, credentials);
     }
 
     @Override
@@ -208,7 +177,7 @@ public final class Engine implements Onefold {
 
     @Override
     public Protection protection() {
-        return ProtectionNow.of(storage, membership.keys());
+        return protection.get();
     }
 
     @Override
@@ -238,14 +207,7 @@ public final class Engine implements Onefold {
     public void close() throws IOException {
         if (closed.compareAndSet(false, true)) {
             afterClose.run();
-            maintenance.awaitStop();
-            try (membership;
-                    packTools;
-                    storage) {
-                // Packs that are being finished need the index.
-                packTools.workers().close();
-                fingerprints.close();
-            }
+            parts.close();
         }
     }
 }

@@ -168,10 +168,4 @@ final class EngineMaintenance implements Maintenance {
             return true;
         });
     }
-
-    /** Waits for the work under way, which stops at its next step once the store is closed. */
-    void awaitStop() {
-        parts.checks().drain();
-        parts.packs().drain();
-    }
 }

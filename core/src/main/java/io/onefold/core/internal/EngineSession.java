@@ -16,6 +16,7 @@ import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.blob.BlobWriter;
 import io.onefold.core.internal.blob.Extent;
 import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.block.Pins;
 import io.onefold.core.internal.block.Plan;
 import io.onefold.core.internal.block.Trail;
 import io.onefold.core.internal.block.WriteSet;
@@ -153,6 +154,11 @@ public final class EngineSession implements Session {
             joined.add(session.writes());
         }
         return writes().commit(changes, joined);
+    }
+
+    /** For a cluster, whose commits may speak for sessions on other nodes. */
+    public Pins pins() {
+        return writes().pins();
     }
 
     private WriteSet writes() {

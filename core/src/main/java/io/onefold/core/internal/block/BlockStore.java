@@ -1,5 +1,6 @@
 package io.onefold.core.internal.block;
 
+import io.onefold.core.Address;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.fingerprint.FingerprintBackend;
 import io.onefold.core.internal.format.Bytes;
@@ -9,6 +10,7 @@ import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.storage.Storage;
 import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.core.internal.work.Workers;
+import java.io.IOException;
 
 /** The parts of the block store, joined over one {@link Storage}. */
 public final class BlockStore {
@@ -67,13 +69,38 @@ public final class BlockStore {
         return epochs;
     }
 
+    /**
+     * Pins all that the open packs refer to, for a collection that cannot read them. Call it after {@link Epochs#begin}: a block
+     * that is not pending by then is in the index, or has pins of its own.
+     */
+    public void showPending(Epochs.Watcher collection) throws IOException {
+        for (PendingBlock block : pending.all()) {
+            Address address = block.info().address();
+            Address base = block.base();
+            collection.keep(address);
+            if (base != null) {
+                collection.keepBase(base);
+            }
+            try {
+                if (block.hasReferences()) {
+                    reader.read(address).references().forEach(collection::keep);
+                }
+            } catch (CorruptDataException e) {
+                if (!block.pack().hasEnded() && block.pack().life() == epochs.life()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
     public WriteSet newWriteSet() {
+        Pins pins = epochs.enter();
         return new WriteSet(
                 storage,
                 finder,
                 pending,
-                epochs.enter(),
+                pins,
                 traffic,
-                metadata -> new OpenPack(metadata, storage.packs(), pending, workers, stagedBytes));
+                metadata -> new OpenPack(metadata, pins.life(), storage.packs(), pending, workers, stagedBytes));
     }
 }

@@ -34,6 +34,17 @@ public final class Epochs {
     /** Odd while a sweep runs. */
     private volatile long sweepClock;
 
+    private final AtomicLong life = new AtomicLong();
+
+    long life() {
+        return life.get();
+    }
+
+    /** Makes the open sessions void for good, since a collection has gone ahead without hearing their pins. */
+    public void endLife() {
+        life.incrementAndGet();
+    }
+
     Pins enter() {
         long serial = serials.incrementAndGet();
         Pins pins = new Pins(this, serial);

@@ -39,6 +39,7 @@ final class OpenPack {
     // It never names a file, so it need only differ from the others in this process.
     private final Id id = new Id(0, SERIALS.incrementAndGet());
     private final boolean metadata;
+    private final long life;
     private final Packs packs;
     private final PendingBlocks pending;
     private final Workers workers;
@@ -53,7 +54,8 @@ final class OpenPack {
     private int holders = 1;
     private volatile int failuresWhenStored = Integer.MAX_VALUE;
 
-    OpenPack(boolean metadata, Packs packs, PendingBlocks pending, Workers workers, long maxStagedBytes) {
+    OpenPack(boolean metadata, long life, Packs packs, PendingBlocks pending, Workers workers, long maxStagedBytes) {
+        this.life = life;
         this.maxStagedBytes = maxStagedBytes;
         this.metadata = metadata;
         this.packs = packs;
@@ -63,6 +65,11 @@ final class OpenPack {
 
     Id id() {
         return id;
+    }
+
+    /** That of its session. Once that is {@linkplain Epochs#endLife void}, this pack may have been collected before it ended. */
+    long life() {
+        return life;
     }
 
     /** Copies a block in, if its address is still claimed by {@code rival}, or by nothing if that is null. */

@@ -27,6 +27,10 @@ final class PendingBlocks {
         return byAddress.get(address);
     }
 
+    List<PendingBlock> all() {
+        return List.copyOf(byAddress.values());
+    }
+
     @Nullable
     Address similar(long feature) {
         return byFeature.get(feature);

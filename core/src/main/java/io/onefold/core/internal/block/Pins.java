@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pins {
     private final Epochs epochs;
     private final long serial;
+    private final long life;
     private final long sweepClockAtStart;
     private final ReentrantLock lock = new ReentrantLock();
 
@@ -31,8 +32,13 @@ public final class Pins {
     Pins(Epochs epochs, long serial) {
         this.epochs = epochs;
         this.serial = serial;
+        life = epochs.life();
         epoch = epochs.current();
         sweepClockAtStart = epochs.sweepClock();
+    }
+
+    long life() {
+        return life;
     }
 
     /** Pins a block whose bytes the session has, and so can store again. */
@@ -100,7 +106,7 @@ public final class Pins {
     public void requireEpoch() throws SessionExpiredException {
         lock.lock();
         try {
-            if (expired) {
+            if (expired || life != epochs.life()) {
                 throw new SessionExpiredException(
                         "a collection stopped waiting for this slow request, and may have taken what it had looked at: try again");
             }

@@ -76,7 +76,11 @@ public final class WriteSet implements AutoCloseable {
         pins.pin(info.address());
         pins.pinBase(planned.baseAddress());
         int failures = storage.packs().failures();
-        Plan plan = pins.mayBeTooLate() || failures != failuresAtStart ? lookUpAgain(planned) : planned;
+        boolean outdated = pins.mayBeTooLate()
+                || failures != failuresAtStart
+                || isLeaving(planned.duplicate())
+                || isLeaving(planned.base());
+        Plan plan = outdated ? lookUpAgain(planned) : planned;
         if (plan.duplicate() instanceof IndexEntry || plan.base() instanceof IndexEntry) {
             failuresSeen = Math.min(failuresSeen, failures);
         }
@@ -89,6 +93,16 @@ public final class WriteSet implements AutoCloseable {
         }
         pins.covered(
                 new PlainBlock(info.kind(), info.referenceCount(), plan.whole().bytes()).references());
+    }
+
+    private boolean isLeaving(@Nullable BlockCopy copy) throws IOException {
+        if (copy == null || !storage.packs().collectsElsewhere()) {
+            return false;
+        }
+        // An open pack that has ended since the plan was made may have been collected already.
+        return copy instanceof PendingBlock block
+                ? block.pack().hasEnded()
+                : !storage.packs().protects(copy.place().pack());
     }
 
     /** Each look-up here comes after its pin, so the sweeper either has removed the block already or never will. */
@@ -114,7 +128,7 @@ public final class WriteSet implements AutoCloseable {
             return true;
         }
         if (!held.contains(block.pack())) {
-            if (!block.pack().hold()) {
+            if (block.pack().life() != pins.life() || !block.pack().hold()) {
                 return false;
             }
             forgetDurable();
@@ -234,7 +248,7 @@ public final class WriteSet implements AutoCloseable {
                             .mapToInt(OpenPack::failuresWhenStored)
                             .reduce(member.failuresSeen, Math::min));
         }
-        Cargo cargo = new Cargo();
+        Cargo cargo = new Cargo(members);
         boolean othersAreStoring = false;
         for (OpenPack pack : packs) {
             othersAreStoring |= !cargo.load(pack) && !pack.isDurable();
@@ -263,7 +277,12 @@ public final class WriteSet implements AutoCloseable {
     private final class Cargo {
         private final List<OpenPack> packs = new ArrayList<>();
         private final List<StoredBlock> blocks = new ArrayList<>();
+        private final List<WriteSet> members;
         private long bytes;
+
+        Cargo(List<WriteSet> members) {
+            this.members = members;
+        }
 
         boolean load(OpenPack pack) {
             List<StoredBlock> staged = pack.close();
@@ -279,7 +298,11 @@ public final class WriteSet implements AutoCloseable {
             Throwable failure = null;
             try {
                 if (!changes.isEmpty()) {
-                    return storage.roots().compareAndSet(changes, blocks);
+                    return storage.roots().compareAndSet(changes, blocks, () -> {
+                        for (WriteSet member : members) {
+                            member.pins.requireEpoch();
+                        }
+                    });
                 }
                 if (!blocks.isEmpty()) {
                     storage.packs().append(blocks);

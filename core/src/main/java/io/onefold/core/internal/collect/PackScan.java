@@ -33,7 +33,7 @@ public final class PackScan {
     }
 
     /** A block as it is stored. A whole one is checked against its checksum. */
-    StoredBlock stored(int ordinal) throws IOException {
+    public StoredBlock stored(int ordinal) throws IOException {
         Location location = contents.locate(ordinal);
         return new StoredBlock(
                 location.info(),

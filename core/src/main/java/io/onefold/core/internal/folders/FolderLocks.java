@@ -12,11 +12,21 @@ import java.util.Map;
 final class FolderLocks implements Closeable {
     private final Map<Device, Closeable> held = new HashMap<>();
 
+    private final Locker locker;
+
+    interface Locker {
+        Closeable lock(Device device) throws IOException;
+    }
+
+    FolderLocks(Locker locker) {
+        this.locker = locker;
+    }
+
     /** Locks a folder and then looks into it, since another process may have changed it until now. */
     Finding lockAndLook(Device device) throws IOException {
         try {
             if (!held.containsKey(device)) {
-                held.put(device, device.lock());
+                held.put(device, locker.lock(device));
             }
         } catch (StoreLockedException e) {
             throw e;

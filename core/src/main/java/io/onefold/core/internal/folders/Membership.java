@@ -3,6 +3,7 @@ package io.onefold.core.internal.folders;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Chunking;
+import io.onefold.core.ForeignFileException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.crypto.Credential;
 import io.onefold.core.internal.crypto.Keyring;
@@ -29,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a store's folders for this process, and keeps their descriptors in step. */
 public final class Membership implements Closeable {
+    public static final String DESCRIPTOR_FILE = Descriptor.FILE;
+
+    /** The file that makes a folder a cluster node's. */
+    public static final String NODE_FILE = "onefold.node";
+
     private final List<Device> given;
     private final FolderLocks locks;
     private final Keyring keys;
@@ -65,7 +71,32 @@ public final class Membership implements Closeable {
 
     public static Membership open(List<Device> devices, Wishes wishes, Workers workers, RandomGenerator entropy)
             throws IOException {
-        FolderLocks locks = new FolderLocks();
+        for (Device device : devices) {
+            if (isNodes(device)) {
+                throw new ForeignFileException(
+                        device.describe("") + " belongs to a node of a cluster, which nothing else may open:"
+                                + " start the node with --peer-listen, and commands will work through it");
+            }
+        }
+        return open(devices, new FolderLocks(Device::lock), wishes, workers, entropy);
+    }
+
+    private static boolean isNodes(Device device) {
+        try {
+            return device.size(NODE_FILE) >= 0;
+        } catch (IOException absent) {
+            return false;
+        }
+    }
+
+    /** Opens a store for the node that is taking it into a cluster, and holds its folders already. */
+    public static Membership openHeld(List<Device> devices, Wishes wishes, Workers workers) throws IOException {
+        return open(devices, new FolderLocks(device -> () -> {}), wishes, workers, new SecureRandom());
+    }
+
+    private static Membership open(
+            List<Device> devices, FolderLocks locks, Wishes wishes, Workers workers, RandomGenerator entropy)
+            throws IOException {
         try {
             return new Membership(devices, locks, Roster.call(devices, wishes, locks, entropy), workers, entropy);
         } catch (IOException | RuntimeException e) {
@@ -80,6 +111,10 @@ public final class Membership implements Closeable {
 
     public Chunking chunking() {
         return descriptor.chunking();
+    }
+
+    public @Nullable WrappedKey wrappedKey() {
+        return descriptor.key();
     }
 
     public Keyring keys() {

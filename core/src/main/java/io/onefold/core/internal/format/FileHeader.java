@@ -27,7 +27,9 @@ public record FileHeader(Type type, Id store, Id file) {
         METADATA_PACK('M'),
         SEGMENT('L'),
         REMOVALS('R'),
-        INDEX('I');
+        INDEX('I'),
+        NODE('N'),
+        JOURNAL('J');
 
         private final char letter;
 

@@ -20,34 +20,34 @@ import org.jspecify.annotations.Nullable;
  */
 public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long length) {
     static final int HEADER_BYTES = FileHeader.BYTES + 11;
-    static final int CHECKSUM_BYTES = Integer.BYTES;
+    public static final int CHECKSUM_BYTES = Integer.BYTES;
     private static final int FOOTER_BYTES = Long.BYTES + CHECKSUM_BYTES;
     private static final int SECTOR_BYTES = 4096;
 
     /** What one file says about itself. */
-    record Fragment(Shape shape, int index) {}
+    public record Fragment(Shape shape, int index) {}
 
-    Shape withLength(long bytes) {
+    public Shape withLength(long bytes) {
         return new Shape(pack, metadata, code, cellBytes, bytes);
     }
 
-    int stripeBytes() {
+    public int stripeBytes() {
         return code.data() * cellBytes;
     }
 
-    int stripes() {
+    public int stripes() {
         return Math.toIntExact(Math.ceilDiv(length, stripeBytes()));
     }
 
-    int cellLength(int stripe) {
+    public int cellLength(int stripe) {
         return (int) Math.min(cellBytes, Math.ceilDiv(length - (long) stripe * stripeBytes(), code.data()));
     }
 
-    long cellPosition(int stripe) {
+    public long cellPosition(int stripe) {
         return HEADER_BYTES + (long) stripe * (cellBytes + CHECKSUM_BYTES);
     }
 
-    long cellEnd(int stripe) {
+    public long cellEnd(int stripe) {
         return cellPosition(stripe) + cellLength(stripe) + CHECKSUM_BYTES;
     }
 
@@ -66,7 +66,7 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
     }
 
     /** The size of a fragment, and so the place of its second image if it has one. */
-    long fragmentBytes() {
+    public long fragmentBytes() {
         return cellsEnd() + paddingBytes() + FOOTER_BYTES;
     }
 
@@ -87,22 +87,21 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
     }
 
     /** Puts the checksum after the cell, which starts {@code array}, and returns both. */
-    Bytes withChecksum(int index, int stripe, byte[] array) {
+    public Bytes withChecksum(int index, int stripe, byte[] array) {
         int size = cellLength(stripe);
         ByteBuffer.wrap(array).putInt(size, checksum(index, stripe, new Bytes(array, 0, size)));
         return new Bytes(array, 0, size + CHECKSUM_BYTES);
     }
 
     /** The cell at the start of {@code stored}, or null if its checksum does not match. */
-    @Nullable
-    Bytes checkedCell(int index, int stripe, Bytes stored) {
+    public @Nullable Bytes checkedCell(int index, int stripe, Bytes stored) {
         Bytes cell = stored.slice(0, cellLength(stripe));
         return stored.slice(cell.length(), CHECKSUM_BYTES).buffer().getInt() == checksum(index, stripe, cell)
                 ? cell
                 : null;
     }
 
-    Bytes header(Id store, int index) {
+    public Bytes header(Id store, int index) {
         FileHeader.Type type = metadata ? FileHeader.Type.METADATA_PACK : FileHeader.Type.DATA_PACK;
         ByteSink code = new ByteSink()
                 .u8(this.code.data())
@@ -117,7 +116,7 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
     }
 
     /** All that follows the cells. */
-    Bytes footer() {
+    public Bytes footer() {
         return new ByteSink()
                 .bytes(Bytes.zerosUpTo(paddingBytes()))
                 .bytes(new ByteSink().fixed(length, Long.BYTES).checksum().view())
@@ -125,7 +124,7 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
     }
 
     /** Reads a fragment's header and footer, and checks that it is this store's, of that pack, and as long as it should be. */
-    static Fragment read(Device device, String name, Id store, Id pack) throws IOException {
+    public static Fragment read(Device device, String name, Id store, Id pack) throws IOException {
         String path = device.describe(name);
         long size = device.size(name);
         if (size < HEADER_BYTES + FOOTER_BYTES) {
@@ -144,6 +143,17 @@ public record Shape(Id pack, boolean metadata, Erasure code, int cellBytes, long
             throw new CorruptDataException(path + " is damaged: it has " + size + " bytes, not " + shape.fileBytes());
         }
         return new Fragment(shape, start.index());
+    }
+
+    /** Like {@link #read}, for a fragment in memory that is not doubled. */
+    public static Fragment decode(Bytes image, String name, Id store, Id pack) throws IOException {
+        if (image.length() < HEADER_BYTES + FOOTER_BYTES) {
+            throw new CorruptDataException(name + " is cut short");
+        }
+        Fragment start = decodeHeader(image, name, store, pack);
+        long length = ByteSource.checked(image.slice(image.length() - FOOTER_BYTES, FOOTER_BYTES), "the end of " + name)
+                .fixed(Long.BYTES);
+        return new Fragment(start.shape().withLength(length), start.index());
     }
 
     private static Fragment decodeHeader(Bytes start, String path, Id store, Id pack) throws IOException {

@@ -11,7 +11,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,7 @@ final class Stripes {
     /** Reads only the data fragments that the range lies in, each once. Null if one of those cells is lost or damaged. */
     @Nullable
     Bytes readDirectly(long position, int length) throws IOException {
-        List<Piece> pieces = piecesOf(position, length);
+        List<Piece> pieces = Piece.of(shape, position, length, name);
         byte[] result = new byte[length];
         for (List<Piece> run :
                 pieces.stream().collect(Collectors.groupingBy(Piece::index)).values()) {
@@ -62,7 +61,7 @@ final class Stripes {
 
     Bytes readDecoding(long position, int length) throws IOException {
         byte[] result = new byte[length];
-        for (List<Piece> row : piecesOf(position, length).stream()
+        for (List<Piece> row : Piece.of(shape, position, length, name).stream()
                 .collect(Collectors.groupingBy(Piece::stripe))
                 .values()) {
             int stripe = row.getFirst().stripe();
@@ -141,24 +140,5 @@ final class Stripes {
             }
             return null;
         }
-    }
-
-    /** The part of a range that lies in one cell. */
-    private record Piece(int stripe, int index, int inCell, int inResult, int length) {}
-
-    private List<Piece> piecesOf(long position, int length) throws CorruptDataException {
-        if (position < 0 || length > shape.length() - position) {
-            throw new CorruptDataException(name + " is cut short");
-        }
-        List<Piece> pieces = new ArrayList<>();
-        for (int done = 0; done < length; done += pieces.getLast().length()) {
-            int stripe = (int) ((position + done) / shape.stripeBytes());
-            int inStripe = (int) ((position + done) % shape.stripeBytes());
-            int cellLength = shape.cellLength(stripe);
-            int inCell = inStripe % cellLength;
-            pieces.add(new Piece(
-                    stripe, inStripe / cellLength, inCell, done, Math.min(length - done, cellLength - inCell)));
-        }
-        return pieces;
     }
 }

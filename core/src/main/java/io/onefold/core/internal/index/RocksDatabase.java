@@ -31,40 +31,46 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Status;
+import org.rocksdb.WALRecoveryMode;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /** RocksDB with bounded memory, typed failures, and a close that cannot pull it from under a caller. */
 public final class RocksDatabase implements Database {
-    public static final Factory FACTORY = new InFolder();
+    public static final Factory FACTORY = new InFolder("index", false);
 
-    private static final String DIRECTORY = "index";
+    /** With a write-ahead log, so that a flush is only a sync of that. */
+    public static final Factory LOGGED = new InFolder("shard", true);
+
+    /** For what a collection spills, beside an index that is logged. */
+    public static final Factory SCRATCH = new InFolder("scratch", false);
+
     private static final long WRITE_BUFFER_BYTES = 8 << 20;
 
     static {
         RocksDB.loadLibrary();
     }
 
-    private static final class InFolder implements Factory {
+    private record InFolder(String directory, boolean logged) implements Factory {
         @Override
         public Database open(Device folder, long cacheBytes) throws IOException {
-            folder.createDirectory(DIRECTORY);
-            return new RocksDatabase(Path.of(folder.describe(DIRECTORY)), cacheBytes, false);
+            folder.createDirectory(directory);
+            return new RocksDatabase(Path.of(folder.describe(directory)), cacheBytes, false, logged);
         }
 
         @Override
         public Database openForReading(Device folder, long cacheBytes) throws IOException {
-            return new RocksDatabase(Path.of(folder.describe(DIRECTORY)), cacheBytes, true);
+            return new RocksDatabase(Path.of(folder.describe(directory)), cacheBytes, true, false);
         }
 
         @Override
         public void destroy(Device folder) throws IOException {
             // Without this file the others are no database, so a crash cannot leave half of one.
-            if (folder.delete(DIRECTORY + "/CURRENT")) {
-                folder.sync(DIRECTORY);
+            if (folder.delete(directory + "/CURRENT")) {
+                folder.sync(directory);
             }
-            for (String name : folder.list(DIRECTORY)) {
-                folder.delete(DIRECTORY + "/" + name);
+            for (String name : folder.list(directory)) {
+                folder.delete(directory + "/" + name);
             }
         }
     }
@@ -77,15 +83,18 @@ public final class RocksDatabase implements Database {
     private final LRUCache cache;
     private final BloomFilter filter = new BloomFilter(10);
     private final Options options;
-    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+    private final boolean logged;
+    private final WriteOptions writing = new WriteOptions();
     private final ReadOptions reading = new ReadOptions();
     private final BlockingQueue<MultiGet> idleBatches = new ArrayBlockingQueue<>(Math.max(256, 4 * Workers.CORES));
     private final RocksDB db;
     private final ReentrantReadWriteLock closing = new ReentrantReadWriteLock();
     private boolean closed;
 
-    private RocksDatabase(Path directory, long cacheBytes, boolean readOnly) throws IOException {
+    private RocksDatabase(Path directory, long cacheBytes, boolean readOnly, boolean logged) throws IOException {
         this.directory = directory;
+        this.logged = logged;
+        writing.setDisableWAL(!logged);
         // Half is kept for filters and indexes, or the random look-ups of a collection would push them out.
         cache = new LRUCache(cacheBytes, -1, false, 0.5);
         // Partitioned filters in the cache keep memory independent of the number of keys.
@@ -107,6 +116,8 @@ public final class RocksDatabase implements Database {
                 .setMaxOpenFiles(256)
                 .setMaxFileOpeningThreads(1)
                 .setAllowFAllocate(false)
+                // A torn end was never acknowledged, but damage before it must not pass for one.
+                .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
                 .setStatsDumpPeriodSec(0)
                 .setStatsPersistPeriodSec(0)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
@@ -166,7 +177,7 @@ public final class RocksDatabase implements Database {
                         writes.put(change.getKey(), change.getValue());
                     }
                 }
-                db.write(unlogged, writes);
+                db.write(writing, writes);
                 return true;
             }
         });
@@ -186,6 +197,10 @@ public final class RocksDatabase implements Database {
     @Override
     public void flush() throws IOException {
         whileOpen(() -> {
+            if (logged) {
+                db.syncWal();
+                return true;
+            }
             try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
                 db.flush(waiting);
                 return true;
@@ -243,7 +258,7 @@ public final class RocksDatabase implements Database {
     }
 
     private void releaseSettings() {
-        unlogged.close();
+        writing.close();
         reading.close();
         options.close();
         filter.close();

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Encrypts each value, bound to its key. The keys are random or keyed hashes already. */
-record SealedDatabase(Database under, Seal seal) implements Database {
+public record SealedDatabase(Database under, Seal seal) implements Database {
     @Override
     public List<byte @Nullable []> getAll(List<byte[]> keys) throws IOException {
         List<byte @Nullable []> values = new ArrayList<>(under.getAll(keys));

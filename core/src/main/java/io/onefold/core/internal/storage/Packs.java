@@ -24,6 +24,14 @@ public interface Packs {
     /** Whether a write may rely on this pack or segment: it would survive one more failure, if the store is meant to. */
     boolean protects(Id pack) throws IOException;
 
+    /**
+     * Whether the sweeper hears of pins only now and then. It then withdraws a pack's {@linkplain #protects protection} before
+     * it last listens, and a write must ask again after each pin.
+     */
+    default boolean collectsElsewhere() {
+        return false;
+    }
+
     /** How many devices have failed so far. */
     int failures();
 

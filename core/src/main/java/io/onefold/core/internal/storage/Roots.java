@@ -2,6 +2,7 @@ package io.onefold.core.internal.storage;
 
 import io.onefold.core.Address;
 import io.onefold.core.RootChange;
+import io.onefold.core.SessionExpiredException;
 import io.onefold.core.internal.model.StoredBlock;
 import java.io.IOException;
 import java.util.List;
@@ -20,4 +21,15 @@ public interface Roots {
      * blocks come along so that a small commit costs one sync.
      */
     boolean compareAndSet(List<RootChange> changes, List<StoredBlock> carried) throws IOException;
+
+    /** The same, for a storage that must look at the sessions again at the last moment, since it collects elsewhere too. */
+    default boolean compareAndSet(List<RootChange> changes, List<StoredBlock> carried, Writers writers)
+            throws IOException {
+        return compareAndSet(changes, carried);
+    }
+
+    /** The sessions that a commit speaks for. */
+    interface Writers {
+        void requireEpoch() throws SessionExpiredException;
+    }
 }
