@@ -1,0 +1,13 @@
+package io.onefold.server.internal.cluster.control;
+
+import io.onefold.core.Chunking;
+import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.folders.Erasure;
+import io.onefold.core.internal.format.Id;
+
+/**
+ * What is fixed when a cluster is founded, and known to a node before it hears from Raft.
+ *
+ * @param cluster also the id of the store, in every file's header
+ */
+public record Charter(Id cluster, Erasure erasure, Chunking chunking, Keyring keys) {}
