@@ -35,7 +35,10 @@ public interface Cluster {
     /** A hint for who does the chores. Two nodes may believe it at once. */
     boolean isLeader();
 
-    /** All the roots at one moment, as far as this node has heard, which never goes back. This does not block. */
+    /**
+     * All the roots at one moment, as far as this node has heard, which never goes back. This does not block. A session that was
+     * opened or renewed before the call keeps what they reach, until it expires.
+     */
     Map<String, Address> roots();
 
     /** Returns once {@link #roots} shows every commit that ended anywhere before the call. Concurrent calls share the cost. */

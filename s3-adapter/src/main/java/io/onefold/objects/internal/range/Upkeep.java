@@ -36,6 +36,7 @@ final class Upkeep {
     // Only the merging thread uses these.
     private long allInTreeAtNanos;
     private long loadCheckedAtNanos;
+    private long patienceResetAtNanos;
     private List<String> dividedAmong = List.of();
     /** Doubles with each division that does not help, as when all writes go to one key or to the end. */
     private long writesPerRangeToDivide = Division.MIN_WRITES_PER_RANGE;
@@ -155,7 +156,10 @@ final class Upkeep {
 
     private boolean isUneven(Snapshot snapshot) throws IOException {
         List<String> nodes = merge.nodes();
-        if (!nodes.equals(dividedAmong)) {
+        long now = cluster.nanos();
+        if (!nodes.equals(dividedAmong)
+                || now - patienceResetAtNanos >= settings.mergeInterval().toNanos()) {
+            patienceResetAtNanos = now;
             dividedAmong = nodes;
             writesPerRangeToDivide = Division.MIN_WRITES_PER_RANGE;
         }

@@ -168,6 +168,26 @@ public final class Fleet implements AutoCloseable {
         return new Snapshots(store, new Peers(outsider, message -> Verdict.DECLINED), new NodeCache(0)).withHeard(work);
     }
 
+    /** Lets something overtake the next commit, after all of that one's checks. */
+    void beforeNextCommit(SpyStore.Hook overtaker) {
+        beforeCommit = (node, changes) -> {
+            beforeCommit = (next, unused) -> Fault.NONE;
+            overtaker.run();
+            return Fault.NONE;
+        };
+    }
+
+    /** Lets something overtake the next proposal on its way to the owner. */
+    void beforeNextProposal(SpyStore.Hook overtaker) {
+        beforeCall = (from, to, message) -> {
+            if (message instanceof Proposal) {
+                beforeCall = (next, other, unused) -> Fault.NONE;
+                overtaker.run();
+            }
+            return Fault.NONE;
+        };
+    }
+
     void deliverLate() throws IOException {
         for (SpyStore.Hook call = late.poll(); call != null; call = late.poll()) {
             call.run();

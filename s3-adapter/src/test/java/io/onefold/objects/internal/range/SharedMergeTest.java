@@ -4,6 +4,7 @@ import static io.onefold.objects.Fixtures.body;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.Address;
 import io.onefold.core.RootChange;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.Fixtures;
@@ -35,10 +36,11 @@ class SharedMergeTest extends FleetTestBase {
     private final TreeSet<String> written = new TreeSet<>();
 
     @Test
-    void oneBusyBucketSoonUsesEveryNodeAndAllBuildTheTree() throws IOException {
+    void oneBusyBucketSoonUsesEveryNodeAndAllBuildItsRun() throws IOException {
         start(Fleet.ROOMY);
         fleet.leaders = 0;
         fleet.via(0).createBucket(BUCKET);
+        fleet.via(0).merge();
         write(1, 300);
         Set<String> builders = ConcurrentHashMap.newKeySet();
         fleet.beforeCommit = (node, changes) -> {
@@ -51,6 +53,11 @@ class SharedMergeTest extends FleetTestBase {
         fleet.pass(Duration.ofSeconds(1));
         Fixtures.await(() -> owners().size() == 4 && fleet.roots.named().size() == 1);
         assertThat(builders).hasSize(3);
+        Address run = fleet.look(Snapshot::base).runs().getFirst();
+        assertThat(fleet.look(snapshot -> TreeShape.check(snapshot.session(), run, 4))
+                        .entries())
+                .as("the objects and their bucket")
+                .hasSize(301);
         assertThat(owners().subList(1, 4)).doesNotHaveDuplicates();
         assertThat(SharedTable.ranges(fleet.via(1)).subList(2, 4))
                 .allMatch(range -> range.bucket().equals(BUCKET) && written.contains(range.key()));
@@ -161,7 +168,7 @@ class SharedMergeTest extends FleetTestBase {
         TableSettings single = new TableSettings(4, 20_000, 20_000, 100, Duration.ofDays(1));
         try (ObjectStore objects = new TableObjectStore(Table.open(spy.store(), single), InstantSource.system())) {
             objects.createBucket(BUCKET);
-            for (int i = 0; i < 200; i++) {
+            for (int i = 0; i < 80; i++) {
                 written.add(
                         objects.put(BUCKET, "old" + i, body("x".repeat(300))).key());
             }
@@ -179,6 +186,24 @@ class SharedMergeTest extends FleetTestBase {
         assertThatThrownBy(() -> ObjectStore.open(spy.store())).hasMessageContaining("belong to a cluster");
         assertThatThrownBy(() -> ObjectStore.forgetLost(spy.store(), loss -> {}))
                 .hasMessageContaining("belong to a cluster");
+        assertWhole();
+    }
+
+    @Test
+    void aPartThatComesAfterItsMergeLeavesNoRootBehind() throws IOException {
+        startDivided(Fleet.ROOMY, Versioning.OFF);
+        fleet.leaders = 0;
+        write(1, 5);
+        fleet.beforeCommit = (node, changes) -> {
+            if (isPart(changes)) {
+                fleet.beforeCommit = (next, unused) -> Fleet.Fault.NONE;
+                node.isMember = false;
+                fleet.members().getFirst().objects.merge();
+            }
+            return Fleet.Fault.NONE;
+        };
+        fleet.via(0).merge();
+        assertThat(fleet.members()).hasSize(2);
         assertWhole();
     }
 

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -116,11 +117,7 @@ class SharedWriteTest extends FleetTestBase {
     @Test
     void aTicketThatACollectionMadeStaleIsTakenAgain() throws IOException {
         byte[] data = randomBytes(1, 100_000);
-        fleet.beforeCommit = (node, changes) -> {
-            fleet.beforeCommit = (next, unused) -> Fleet.Fault.NONE;
-            fleet.collect();
-            return Fleet.Fault.NONE;
-        };
+        fleet.beforeNextCommit(() -> fleet.collect());
         objects.put(BUCKET, "key", body(data));
         assertThat(fleet.all.getFirst().tickets).hasValue(2);
         assertSound();
@@ -129,11 +126,7 @@ class SharedWriteTest extends FleetTestBase {
 
     @Test
     void aWriteIsCheckedAgainstASettingThatChangedOnTheWay() throws IOException {
-        fleet.beforeCommit = (node, changes) -> {
-            fleet.beforeCommit = (next, unused) -> Fleet.Fault.NONE;
-            fleet.via(2).configure(BUCKET, settings -> settings.withQuota(1));
-            return Fleet.Fault.NONE;
-        };
+        fleet.beforeNextCommit(() -> fleet.via(2).configure(BUCKET, settings -> settings.withQuota(1)));
         assertRefused(ObjectStoreException.Reason.QUOTA_EXCEEDED, () -> objects.put(BUCKET, "key", body("text")));
     }
 
@@ -211,6 +204,47 @@ class SharedWriteTest extends FleetTestBase {
             return ObjectEntry.decodeInfo(view.get(key)).sizeBytes();
         });
         assertThat(sizeBytes).isEqualTo(5);
+    }
+
+    @Test
+    void aBatchThatAMergeOvertakesGoesIntoTheNextLog() throws IOException {
+        objects.put(BUCKET, "z", body(""));
+        fleet.beforeNextCommit(() -> fleet.via(2).merge());
+        ObjectInfo written = objects.put(BUCKET, "key", body("text"));
+        assertThat(versionIds()).containsExactly(written.versionId());
+    }
+
+    @Test
+    void aVersionIsNewerThanAMarkerThatOvertookIt() throws IOException {
+        ObjectStore ahead = fleet.join(InstantSource.offset(InstantSource.system(), Duration.ofDays(1))).objects;
+        fleet.beforeNextProposal(() -> ahead.delete(BUCKET, "key"));
+        objects.put(BUCKET, "key", body("text"));
+        assertThat(versionIds()).hasSize(2).isSortedAccordingTo(Comparator.reverseOrder());
+    }
+
+    @Test
+    void anAbortCountsAPartThatOvertookIt() throws IOException {
+        String id = objects.createUpload(BUCKET, "key", PLAIN).uploadId();
+        fleet.beforeNextProposal(() -> fleet.via(2).putPart(BUCKET, "key", id, 1, body("part"), PLAIN));
+        objects.abortUpload(BUCKET, "key", id);
+        assertThat(objects.headBucket(BUCKET).uploadBytes()).isZero();
+    }
+
+    @Test
+    void aBucketIsNotDeletedFromUnderAWriteThatItsHoldDidNotStop() throws IOException {
+        fleet.beforeCall =
+                (from, to, message) -> message instanceof Message.Hold ? Fleet.Fault.REQUEST_LOST : Fleet.Fault.NONE;
+        fleet.beforeNextCommit(() -> fleet.via(2).put(BUCKET, "z", body("")));
+        assertRefused(ObjectStoreException.Reason.BUCKET_NOT_EMPTY, () -> objects.deleteBucket(BUCKET));
+    }
+
+    @Test
+    void aWriterThatDiesWhileItHoldsAnOwnerStopsNobodyForLong() throws IOException {
+        fleet.beforeNextCommit(() -> fleet.all.getFirst().kill());
+        assertThatThrownBy(() -> objects.deleteAll(BUCKET, List.of("key", "z")))
+                .isInstanceOf(StoreUnavailableException.class);
+        ObjectInfo written = fleet.via(2).put(BUCKET, "key", body("text"));
+        assertThat(versionIds()).containsExactly(written.versionId());
     }
 
     private List<String> versionIds() throws IOException {
