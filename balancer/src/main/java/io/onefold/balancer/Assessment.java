@@ -43,7 +43,12 @@ public final class Assessment {
 
     /** The usable share of all capacity, from 0 to 1. */
     public double utilization() {
-        return fullest.share(devices.length, hierarchy.totalCapacity());
+        return shareFilled(devices.length, hierarchy.totalCapacity());
+    }
+
+    /** The share of a capacity that so many components fill at that size, without its rounding to whole bytes. */
+    public double shareFilled(int components, long capacityBytes) {
+        return fullest.share(components, capacityBytes);
     }
 
     /** The devices that fill first, and so limit the capacity. */

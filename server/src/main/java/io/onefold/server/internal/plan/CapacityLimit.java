@@ -36,16 +36,16 @@ public record CapacityLimit(
         int width = arrangement.width();
         List<ServerLoad> saturated = servers.stream()
                 .filter(server -> maxPerServer < width && server.components() == maxPerServer * groups)
-                .filter(server -> server.capacityBytes() - server.usedBytes() > assessment.componentBytes())
+                .filter(server -> assessment.shareFilled(server.components() + 1, server.capacityBytes()) <= 1)
                 .toList();
-        long wastedBytes = topology.capacityBytes() - assessment.usableBytes();
-        long byLimitBytes = saturated.stream()
-                .mapToLong(server -> server.capacityBytes() - server.usedBytes())
+        double wastedBytes = topology.capacityBytes() * (1 - assessment.utilization());
+        double byLimitBytes = saturated.stream()
+                .mapToDouble(server -> server.capacityBytes() * (1 - server.utilization()))
                 .sum();
         String cause = byLimitBytes > wastedBytes / 2 ? MAX_PER_SERVER : GROUPS;
         int twice = 2 * groups * width <= Arrangement.MAX_COMPONENTS ? 2 * groups : groups;
         return new CapacityLimit(
-                wastedBytes == 0 ? NOTHING : cause,
+                assessment.usableBytes() == topology.capacityBytes() ? NOTHING : cause,
                 assessment.fullestDevices(),
                 saturated.stream().map(ServerLoad::name).toList(),
                 new Planner(Rules.minimal(maxPerServer)).bestUtilization(topology, twice, width),

@@ -82,6 +82,13 @@ class PlanCommandTest {
     }
 
     @Test
+    void capacitiesMayBeMereWeights() throws IOException {
+        String weights = THREE.replace("\"4TB\"", "1").replace("4000000000000", "3");
+        assertThat(plan(weights).succeeds().out())
+                .containsSubsequence("100.0%", "33.3%", "(60.0%)", "leaves room on b");
+    }
+
+    @Test
     void theTransfersAreTheSlotsWhoseServerChanges() throws IOException {
         JsonNode before = plan(THREE, "--json").succeeds().json().get("arrangement");
         JsonNode after = plan(FOUR, "--json", "--minimal", "--from", file(before.toString()))
