@@ -16,11 +16,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 
 /** Addresses for a batch of blocks, on one core. An operation is a byte, so the score is in MB/s. */
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -34,7 +37,7 @@ public class FingerprintBenchmark extends Stage {
     private final FingerprintBackend alone = new ScheduledFingerprints(Keyring.NONE, List.of(), new Ledger());
     private final FingerprintBackend beside =
             new ScheduledFingerprints(Keyring.NONE, List.of(new Occupied()), new Ledger());
-    private List<PlainBlock> batch;
+    private List<PlainBlock> batch = List.of();
 
     /** A device that never has room. */
     private static final class Occupied implements FingerprintDevice {
@@ -62,6 +65,16 @@ public class FingerprintBenchmark extends Stage {
         public void close() {}
     }
 
+    /** The time that each way has taken. */
+    @State(Scope.Thread)
+    @AuxCounters(AuxCounters.Type.EVENTS)
+    public static class Spent {
+        public long sha256Nanos;
+        public long noDeviceNanos;
+        public long busyDeviceNanos;
+        private int turn;
+    }
+
     @Setup
     public void fill() throws IOException {
         Bytes data = Bytes.of(Sample.RANDOM.bytes(BATCH_BYTES));
@@ -77,15 +90,19 @@ public class FingerprintBenchmark extends Stage {
         return cpu.fingerprint(batch);
     }
 
+    /** The scheduler's cost is less than the drift between two runs, so the three ways take turns within one. */
     @Benchmark
     @OperationsPerInvocation(BATCH_BYTES)
-    public List<Address> scheduledWithNoDevice() {
-        return alone.fingerprint(batch);
-    }
-
-    @Benchmark
-    @OperationsPerInvocation(BATCH_BYTES)
-    public List<Address> scheduledBesideABusyDevice() {
-        return beside.fingerprint(batch);
+    public List<Address> scheduled(Spent spent) {
+        spent.turn = (spent.turn + 1) % 3;
+        long start = System.nanoTime();
+        List<Address> addresses = (spent.turn == 0 ? cpu : spent.turn == 1 ? alone : beside).fingerprint(batch);
+        long nanos = System.nanoTime() - start;
+        switch (spent.turn) {
+            case 0 -> spent.sha256Nanos += nanos;
+            case 1 -> spent.noDeviceNanos += nanos;
+            default -> spent.busyDeviceNanos += nanos;
+        }
+        return addresses;
     }
 }

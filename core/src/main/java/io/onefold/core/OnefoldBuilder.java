@@ -14,6 +14,7 @@ import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.folders.Wishes;
 import io.onefold.core.internal.index.RocksDatabase;
 import io.onefold.core.internal.schedule.Ledger;
+import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.core.spi.FingerprintDevice;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Configures and opens a store. Start with {@link Onefold#builder}. */
 public final class OnefoldBuilder {
-    private static final long MIN_MEMORY_BYTES = 8L << 20;
-    private static final long DEFAULT_MAX_MEMORY_BYTES = 256L << 20;
 
     private final List<Path> directories;
     private @Nullable Erasure erasure;
@@ -31,8 +30,7 @@ public final class OnefoldBuilder {
     private boolean createIfMissing = true;
     private @Nullable Chunking chunking;
     private boolean deltas = true;
-    private long memoryBytes =
-            Math.clamp(Runtime.getRuntime().maxMemory() / 4, MIN_MEMORY_BYTES, DEFAULT_MAX_MEMORY_BYTES);
+    private long memoryBytes = MemoryPlan.forThisHeap().totalBytes();
     private @Nullable MeterRegistry registry;
     private @Nullable List<FingerprintDevice> devices;
 
@@ -61,7 +59,7 @@ public final class OnefoldBuilder {
 
     /** Encrypts a new store, or unlocks one that is encrypted. Without its secret, nothing of such a store can be read. */
     public OnefoldBuilder encryption(Secret secret) {
-        this.credential = secret.credential;
+        this.credential = Credential.of(secret);
         return this;
     }
 
@@ -94,7 +92,7 @@ public final class OnefoldBuilder {
      * up to 256 MiB. Each open stream needs up to 2 MiB more.
      */
     public OnefoldBuilder memoryBytes(long bytes) {
-        if (bytes < MIN_MEMORY_BYTES) {
+        if (bytes < MemoryPlan.LEAST_BYTES) {
             throw new IllegalArgumentException("a store needs at least 8 MiB of memory, not " + bytes + " bytes");
         }
         this.memoryBytes = bytes;
@@ -128,15 +126,13 @@ public final class OnefoldBuilder {
      */
     public Onefold open() throws IOException {
         Ledger ledger = new Ledger();
-        Engine engine = Engine.open(
-                new Settings(
-                        directories.stream().<Device>map(FolderDevice::new).toList(),
-                        new Wishes(createIfMissing, chunking, erasure, credential),
-                        deltas,
-                        memoryBytes,
-                        RocksDatabase.FACTORY,
-                        keys -> new ScheduledFingerprints(keys, devices, ledger)),
-                secret -> secret.credential);
+        Engine engine = Engine.open(new Settings(
+                directories.stream().<Device>map(FolderDevice::new).toList(),
+                new Wishes(createIfMissing, chunking, erasure, credential),
+                deltas,
+                memoryBytes,
+                RocksDatabase.FACTORY,
+                keys -> new ScheduledFingerprints(keys, devices, ledger)));
         if (registry != null) {
             EngineMetrics.bind(engine, ledger, registry);
         }

@@ -15,7 +15,11 @@ public final class Secret {
     private static final int MAX_KEY_FILE_BYTES = 64 << 10;
     private static final Pattern PADDING = Pattern.compile("\\A(?:\u00EF\u00BB\u00BF)?\\s*+|(?<!\\s)\\s++\\z");
 
-    final Credential credential;
+    static {
+        Credential.lookInto(secret -> secret.credential);
+    }
+
+    private final Credential credential;
 
     private Secret(Credential credential) {
         this.credential = credential;

@@ -241,15 +241,13 @@ class SessionTest {
                         .map(block ->
                                 PlainBlock.data(Bytes.zerosUpTo(block.body().length())))
                         .toList());
-        try (Onefold store = Engine.open(
-                new Settings(
-                        List.of(new FolderDevice(directory)),
-                        new Wishes(true, null, null, null),
-                        true,
-                        8 * MIB,
-                        RocksDatabase.FACTORY,
-                        keys -> byLengthAlone),
-                secret -> secret.credential)) {
+        try (Onefold store = Engine.open(new Settings(
+                List.of(new FolderDevice(directory)),
+                new Wishes(true, null, null, null),
+                true,
+                8 * MIB,
+                RocksDatabase.FACTORY,
+                keys -> byLengthAlone))) {
             put(store, "first", random(1, 5000));
             assertThatThrownBy(() -> put(store, "second", random(2, 5000)))
                     .hasMessageContaining("two different blocks");
@@ -269,15 +267,13 @@ class SessionTest {
             }
             return addresses;
         };
-        try (Onefold store = Engine.open(
-                new Settings(
-                        List.of(new FolderDevice(directory)),
-                        new Wishes(true, null, null, null),
-                        true,
-                        32 * MIB,
-                        RocksDatabase.FACTORY,
-                        keys -> slipsOnce),
-                secret -> secret.credential)) {
+        try (Onefold store = Engine.open(new Settings(
+                List.of(new FolderDevice(directory)),
+                new Wishes(true, null, null, null),
+                true,
+                32 * MIB,
+                RocksDatabase.FACTORY,
+                keys -> slipsOnce))) {
             put(store, "name", data);
             assertSame(get(store, "name"), data);
             assertThat(store.maintenance().verify().problemCount()).isPositive();

@@ -41,7 +41,7 @@ public final class Stores {
     }
 
     public static Onefold open(Settings settings) throws IOException {
-        return Engine.open(settings, secret -> secret.credential);
+        return Engine.open(settings);
     }
 
     public static void put(Onefold store, String name, byte[] bytes) throws IOException {

@@ -94,7 +94,7 @@ class VerifyTest {
                 8 * MIB,
                 RocksDatabase.FACTORY,
                 faulty);
-        try (Onefold store = Engine.open(settings, secret -> secret.credential)) {
+        try (Onefold store = Engine.open(settings)) {
             put(store, "name", random(1, 5000));
         }
         try (Onefold store = open(directory)) {

@@ -47,15 +47,13 @@ class FailingDiskTest {
     @BeforeEach
     void start() throws IOException {
         Device disk = faulty(Device.class, new FolderDevice(directory));
-        Onefold store = Engine.open(
-                new Settings(
-                        List.of(disk),
-                        new Wishes(true, null, null, null),
-                        true,
-                        8 << 20,
-                        RocksDatabase.FACTORY,
-                        CpuFingerprints::new),
-                secret -> null);
+        Onefold store = Engine.open(new Settings(
+                List.of(disk),
+                new Wishes(true, null, null, null),
+                true,
+                8 << 20,
+                RocksDatabase.FACTORY,
+                CpuFingerprints::new));
         server = new TestServer(store, objects -> TestServer.builder(objects).start());
         bucket = server.newBucket();
     }

@@ -15,6 +15,8 @@ import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.admin.AdminServer;
 import io.onefold.server.internal.admin.Metrics;
 import io.onefold.server.internal.admin.Urls;
+import io.onefold.server.internal.cluster.node.ClusterNode;
+import io.onefold.server.internal.cluster.node.NodeSettings;
 import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.EmbeddedStorage;
@@ -46,6 +48,10 @@ public final class NodeBuilder {
     private @Nullable TlsFiles tls;
     private @Nullable Credentials credentials;
     private boolean gpu = true;
+    private boolean deltas = true;
+    private NodeSettings.@Nullable Code code;
+    private @Nullable Secret encryption;
+    private @Nullable ClusterOptions cluster;
     private Duration collectionInterval = Duration.ofHours(1);
     private Duration scrubInterval = Duration.ofDays(7);
 
@@ -97,6 +103,7 @@ public final class NodeBuilder {
     /** As {@link OnefoldBuilder#deltas}, for all that is written through this node. */
     public NodeBuilder deltas(boolean enabled) {
         store.deltas(enabled);
+        this.deltas = enabled;
         return this;
     }
 
@@ -106,15 +113,27 @@ public final class NodeBuilder {
         return this;
     }
 
-    /** As {@link OnefoldBuilder#erasure}: codes a new store so that it survives the loss of {@code parityFragments} folders. */
+    /** Makes the node one of a cluster. Folders that hold a store bring it into the cluster that they found. */
+    public NodeBuilder cluster(ClusterOptions options) {
+        options.capacitiesOf(folders.given().size());
+        this.cluster = options;
+        return this;
+    }
+
+    /**
+     * As {@link OnefoldBuilder#erasure}: codes a new store so that it survives the loss of {@code parityFragments} folders, or a
+     * new cluster that of so many nodes.
+     */
     public NodeBuilder erasure(int dataFragments, int parityFragments) {
         store.erasure(dataFragments, parityFragments);
+        this.code = new NodeSettings.Code(dataFragments, parityFragments);
         return this;
     }
 
     /** As {@link OnefoldBuilder#encryption}: encrypts a new store, or unlocks one that is encrypted. */
     public NodeBuilder encryption(Secret secret) {
         store.encryption(secret);
+        this.encryption = secret;
         return this;
     }
 
@@ -131,18 +150,17 @@ public final class NodeBuilder {
     }
 
     /**
-     * Opens the store and starts both listeners. If this throws, nothing is left open.
+     * Opens the store and starts both listeners. If this throws, nothing is left open. A node that has no cluster yet first waits for
+     * those that it names, until it is interrupted, so start a cluster's founders on a thread each.
      *
      * @throws StoreLockedException if the store is open already
      * @throws WrongKeyException if the secret is not the store's
      * @throws BindException if an address is in use, not allowed or not this machine's
      */
     public Node start() throws IOException {
-        if (!gpu) {
-            store.fingerprintDevices(List.of());
-        }
+
         Metrics metrics = new Metrics();
-        EmbeddedStorage storage = EmbeddedStorage.open(store.metrics(metrics.registry()), folders);
+        EmbeddedStorage storage = open(metrics);
         S3Server s3 = null;
         AdminServer admin = null;
         try {
@@ -168,6 +186,29 @@ public final class NodeBuilder {
                 throw e;
             }
         }
+    }
+
+    private EmbeddedStorage open(Metrics metrics) throws IOException {
+        if (cluster == null) {
+            return EmbeddedStorage.open(
+                    (gpu ? store : store.fingerprintDevices(List.of())).metrics(metrics.registry()), folders);
+        }
+        NodeSettings settings = new NodeSettings(
+                folders,
+                cluster.address,
+                cluster.secret,
+                cluster.peers,
+                cluster.join,
+                code,
+                encryption,
+                cluster.rack,
+                cluster.capacitiesOf(folders.given().size()),
+                cluster.rebuildAfter,
+                deltas,
+                gpu,
+                cluster.remoteFingerprints,
+                credentials == null);
+        return new EmbeddedStorage(ClusterNode.start(settings, metrics.registry()));
     }
 
     private S3Server startS3(ObjectStore objects, Credentials keys, Metrics metrics) throws IOException {

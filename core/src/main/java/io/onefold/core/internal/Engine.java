@@ -13,12 +13,10 @@ import io.onefold.core.NoSuchBlobException;
 import io.onefold.core.Onefold;
 import io.onefold.core.Protection;
 import io.onefold.core.RootChange;
-import io.onefold.core.Secret;
 import io.onefold.core.Session;
 import io.onefold.core.StoreStats;
 import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.block.Traffic;
-import io.onefold.core.internal.crypto.Credential;
 import io.onefold.core.internal.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -61,9 +59,9 @@ public final class Engine implements Onefold {
         this.maintenance = maintenance.apply(this);
     }
 
-    /** Opens a store on one machine. {@code credentials} looks into a secret, which only the public package can. */
-    public static Engine open(Settings settings, Function<Secret, Credential> credentials) throws IOException {
-        return LocalStore.open(settings, credentials);
+    /** Opens a store on one machine. */
+    public static Engine open(Settings settings) throws IOException {
+        return LocalStore.open(settings);
     }
 
     @Override

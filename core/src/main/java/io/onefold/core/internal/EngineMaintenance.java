@@ -22,7 +22,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 
 /** A store's collections and checks, at one pace. */
 final class EngineMaintenance implements Maintenance {
@@ -36,7 +35,6 @@ final class EngineMaintenance implements Maintenance {
             BlockStore blocks,
             Sketcher sketcher,
             MemoryPlan memory,
-            Function<Secret, Credential> credentials,
             Turns packs,
             Turns checks,
             AtomicInteger urgentCalls) {}
@@ -164,7 +162,7 @@ final class EngineMaintenance implements Maintenance {
     @Override
     public void changeSecret(Secret secret) throws IOException {
         take(parts.packs(), () -> {
-            parts.membership().changeSecret(parts.credentials().apply(secret));
+            parts.membership().changeSecret(Credential.of(secret));
             return true;
         });
     }

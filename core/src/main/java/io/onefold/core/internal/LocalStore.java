@@ -1,10 +1,8 @@
 package io.onefold.core.internal;
 
-import io.onefold.core.Secret;
 import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.check.Turns;
-import io.onefold.core.internal.crypto.Credential;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.delta.Sketcher;
 import io.onefold.core.internal.fingerprint.FingerprintBackend;
@@ -14,7 +12,6 @@ import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.work.MemoryPlan;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 
 /** Joins the parts of a store on one machine. */
 final class LocalStore {
@@ -36,13 +33,13 @@ final class LocalStore {
         fingerprints = settings.fingerprints().apply(membership.keys());
     }
 
-    static Engine open(Settings settings, Function<Secret, Credential> credentials) throws IOException {
+    static Engine open(Settings settings) throws IOException {
         PackTools tools = new PackTools(
                 new MemoryPlan(settings.memoryBytes()), settings.workers().get());
         Membership membership = null;
         try {
             membership = Membership.open(settings.devices(), settings.wishes(), tools.workers(), settings.entropy());
-            return new LocalStore(membership, tools, settings).engine(credentials);
+            return new LocalStore(membership, tools, settings).engine();
         } catch (IOException | RuntimeException | Error e) {
             tools.close();
             if (membership != null) {
@@ -52,7 +49,7 @@ final class LocalStore {
         }
     }
 
-    private Engine engine(Function<Secret, Credential> credentials) {
+    private Engine engine() {
         Keyring keys = membership.keys();
         BlockStore blocks = new BlockStore(storage, fingerprints, tools, memory);
         Sketcher sketcher = new Sketcher(tools.scanner(), keys);
@@ -68,7 +65,6 @@ final class LocalStore {
                                 blocks,
                                 sketcher,
                                 memory,
-                                credentials,
                                 packs,
                                 checks,
                                 new AtomicInteger()),

@@ -27,8 +27,8 @@ record Finding(
         long seen,
         @Nullable IOException problem) {
     /** What a folder may hold and still count as empty: a file system's own entries, and an interrupted creation's. */
-    private static final Set<String> HARMLESS =
-            Set.of("lost+found", ".DS_Store", Device.LOCK_FILE, Descriptor.DRAFT, Descriptor.SCRAP);
+    static final Set<String> HARMLESS = Set.of(
+            "lost+found", ".DS_Store", Device.LOCK_FILE, Descriptor.DRAFT, Descriptor.SCRAP, Membership.CANDIDATE_FILE);
 
     enum State {
         MEMBER,

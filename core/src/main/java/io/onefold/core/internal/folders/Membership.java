@@ -35,6 +35,9 @@ public final class Membership implements Closeable {
     /** The file that makes a folder a cluster node's. */
     public static final String NODE_FILE = "onefold.node";
 
+    /** What a node that waits to found a cluster leaves in a folder. It holds no promise yet. */
+    public static final String CANDIDATE_FILE = "onefold.candidate";
+
     private final List<Device> given;
     private final FolderLocks locks;
     private final Keyring keys;
@@ -79,6 +82,11 @@ public final class Membership implements Closeable {
             }
         }
         return open(devices, new FolderLocks(Device::lock), wishes, workers, entropy);
+    }
+
+    /** Whether a folder with these entries counts as empty. */
+    public static boolean isBlank(List<String> entries) {
+        return Finding.HARMLESS.containsAll(entries);
     }
 
     private static boolean isNodes(Device device) {

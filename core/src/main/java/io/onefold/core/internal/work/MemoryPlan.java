@@ -3,6 +3,12 @@ package io.onefold.core.internal.work;
 /** How a store divides the memory that it was given. The shares of the heap add up to all of it. The sizes of files
  * are the same for any budget that a user may give; below that they shrink, so that a test fills them quickly. */
 public record MemoryPlan(long totalBytes) {
+    public static final long LEAST_BYTES = 8L << 20;
+    private static final long DEFAULT_MOST_BYTES = 256L << 20;
+
+    public static MemoryPlan forThisHeap() {
+        return new MemoryPlan(Math.clamp(Runtime.getRuntime().maxMemory() / 4, LEAST_BYTES, DEFAULT_MOST_BYTES));
+    }
 
     public long writeBufferBytes() {
         return totalBytes * 3 / 16;

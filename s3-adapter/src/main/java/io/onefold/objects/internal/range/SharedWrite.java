@@ -95,6 +95,7 @@ final class SharedWrite<T> {
             return attemptOn(needsCurrent ? snapshots.current(session) : snapshots.heard(session));
         } catch (SessionExpiredException expired) {
             obstacle = "collections kept overtaking it";
+            mustPause = true;
             return null;
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.storage.Accounts;
@@ -66,8 +67,7 @@ final class AdminApi {
                 Condition condition = storage.condition();
                 call.reply(new Health(condition.status(), condition));
             }
-            case METRICS ->
-                call.reply(200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(storage.usage()));
+            case METRICS -> call.reply(200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(storage));
             case PROOF -> call.reply(200, "text/plain", access.proof(call.parameter("challenge")));
             case USAGE -> call.reply(storage.usage());
             case PROTECTION -> call.reply(storage.condition());
@@ -116,6 +116,12 @@ final class AdminApi {
                 accounts.remove(user);
                 call.reply(Map.of());
             }
+            case CLUSTER -> call.reply(storage.cluster().status());
+            case REMOVE_NODE -> call.reply(storage.cluster().remove(call.parameter("node")));
+            case KEEP_NODE -> call.reply(storage.cluster().keep(call.parameter("node")));
+            case REPLACE_NODE ->
+                call.reply(storage.cluster()
+                        .replace(call.parameter("node"), call.parameter("force").equals("true")));
             case FAILURE ->
                 call.refuse(requireNonNullElse(
                         failedTransfers.getIfPresent(call.parameter("transfer")), Problem.NO_SUCH_FAILURE));
@@ -139,7 +145,7 @@ final class AdminApi {
             failedTransfers.put(transfer, problem);
         }
         boolean clientLeft = call.answered() && failure.getClass() == IOException.class;
-        if (problem.status() >= 500 && !clientLeft) {
+        if (problem.status() >= 500 && !clientLeft && !(failure instanceof StoreUnavailableException)) {
             LOG.warn("{} {} failed: {}", route.method, route.path, Text.printable(problem.message()));
         }
         LOG.debug("{} {} failed", route.method, route.path, failure);

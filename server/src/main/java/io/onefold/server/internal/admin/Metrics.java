@@ -1,6 +1,5 @@
 package io.onefold.server.internal.admin;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Gauge;
@@ -10,10 +9,14 @@ import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.onefold.core.StoreUnavailableException;
 import io.onefold.server.internal.storage.Condition;
+import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.Usage;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Metrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private volatile @Nullable Usage usage;
+    private volatile @Nullable Condition condition;
 
     public Metrics() {
         new JvmMemoryMetrics().bindTo(registry);
@@ -54,23 +58,26 @@ public final class Metrics {
     }
 
     private void gauge(String name, String description, ToLongFunction<Usage> figure) {
-        register("onefold.usage." + name, description, figure);
+        register("onefold.usage." + name, description, () -> usage, figure);
     }
 
     private void protection(String name, String description, ToLongFunction<Condition> figure) {
-        register("onefold.protection." + name, description, figures -> figure.applyAsLong(figures.protection()));
+        register("onefold.protection." + name, description, () -> condition, figure);
     }
 
     private void time(String work, Function<Condition, @Nullable Instant> time) {
         register(
                 "onefold.last." + work + ".timestamp.seconds",
                 "When the last " + work + " ended, or 0",
-                figures -> requireNonNullElse(time.apply(figures.protection()), Instant.EPOCH)
-                        .getEpochSecond());
+                () -> condition,
+                now -> requireNonNullElse(time.apply(now), Instant.EPOCH).getEpochSecond());
     }
 
-    private void register(String name, String description, ToLongFunction<Usage> figure) {
-        Gauge.builder(name, () -> figure.applyAsLong(requireNonNull(usage)))
+    private <T> void register(String name, String description, Supplier<@Nullable T> source, ToLongFunction<T> figure) {
+        Gauge.builder(name, () -> {
+                    T known = source.get();
+                    return known == null ? Double.NaN : (double) figure.applyAsLong(known);
+                })
                 .description(description)
                 .register(registry);
     }
@@ -79,9 +86,14 @@ public final class Metrics {
         return registry;
     }
 
-    /** All meters, with the store's figures as {@code current} gives them. */
-    String scrape(Usage current) {
-        usage = current;
+    /** All meters. A node without a majority still has most of them, and that is when they are needed. */
+    String scrape(Storage storage) throws IOException {
+        condition = storage.condition();
+        try {
+            usage = storage.usage();
+        } catch (StoreUnavailableException e) {
+            usage = null;
+        }
         return registry.scrape();
     }
 }

@@ -3,6 +3,7 @@ package io.onefold.server.internal.admin;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.StoreFullException;
+import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.storage.StorageUnavailableException;
@@ -24,6 +25,7 @@ record Problem(int status, String code, String message) {
             case ObjectStoreException e ->
                 new Problem(e.reason().httpStatus(), e.reason().s3Code(), message);
             case StorageUnavailableException e -> new Problem(STOPPING.status, STOPPING.code, message);
+            case StoreUnavailableException e -> new Problem(503, "Unavailable", message);
             case StoreFullException e -> new Problem(507, "StoreFull", message);
             case CorruptDataException e -> new Problem(500, "CorruptData", message);
             default -> new Problem(500, "InternalError", message);
@@ -37,6 +39,7 @@ record Problem(int status, String code, String message) {
             }
         }
         return switch (code) {
+            case "Unavailable" -> new StoreUnavailableException(message);
             case "StoreFull" -> new StoreFullException(message);
             case "CorruptData" -> new CorruptDataException(message);
             case "Stopping", "Unauthorized" -> new StorageUnavailableException(message);

@@ -7,6 +7,7 @@ import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.BucketSummary;
 import io.onefold.server.internal.storage.Checked;
+import io.onefold.server.internal.storage.ClusterAdmin;
 import io.onefold.server.internal.storage.Collected;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
@@ -153,6 +154,11 @@ public final class RemoteStorage implements Storage {
     @Override
     public Accounts accounts() {
         return new RemoteAccounts(client);
+    }
+
+    @Override
+    public ClusterAdmin cluster() {
+        return new RemoteCluster(client);
     }
 
     @Override

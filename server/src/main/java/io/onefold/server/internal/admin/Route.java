@@ -32,6 +32,10 @@ enum Route {
     ADD_KEY("POST", "/v1/user/key"),
     REVOKE_KEY("POST", "/v1/user/revoke"),
     ROTATE_KEYS("POST", "/v1/user/rotate"),
+    CLUSTER("GET", "/v1/cluster"),
+    REMOVE_NODE("POST", "/v1/cluster/remove"),
+    KEEP_NODE("POST", "/v1/cluster/keep"),
+    REPLACE_NODE("POST", "/v1/cluster/replace"),
     FAILURE("GET", "/v1/failure");
 
     /** Describes the object in the reply to {@link #GET_OBJECT}, as URL-encoded JSON. */

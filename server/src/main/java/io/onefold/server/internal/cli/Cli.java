@@ -39,6 +39,7 @@ public final class Cli {
             VerifyCommand.class,
             RepairCommand.class,
             RekeyCommand.class,
+            ClusterCommand.class,
             PlanCommand.class,
             EstimateCommand.class,
             GpuCommand.class);

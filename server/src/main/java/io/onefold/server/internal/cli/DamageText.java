@@ -54,6 +54,10 @@ final class DamageText {
     }
 
     static String protection(Condition store) {
+        if (store.nodes() > 0) {
+            return store.erasure() + " over " + Text.count(store.nodes(), "node") + "; " + margin(store)
+                    + (store.repairsOwed() ? "; repairs are owed: see 'onefold cluster status'" : "");
+        }
         if (store.folders() == 1) {
             return "none: one folder, no erasure code"
                     + (store.survivableFailures() < 0 ? "; some data is damaged" : "");

@@ -95,17 +95,29 @@ final class DataOption {
 
     /** The store's lock, which ends with its holder, decides whether there is a server. A file would outlive it. */
     private Storage open(Terminal terminal, OnefoldBuilder builder, DataFolders folders) throws IOException {
+        if (folders.areANodes()) {
+            return connect(
+                    terminal,
+                    folders,
+                    new OnefoldException(
+                            folders.present().getFirst()
+                                    + " belongs to a node of a cluster, which is not running; start it, and commands will work through it"));
+        }
         try {
             return key.unlock(terminal, builder::encryption, () -> EmbeddedStorage.open(builder, folders));
         } catch (StoreLockedException locked) {
-            Storage server = RemoteStorage.connect(folders).orElseThrow(() -> locked);
-            try {
-                requireAsAsked(terminal, server);
-                return server;
-            } catch (IOException | RuntimeException e) {
-                server.close();
-                throw e;
-            }
+            return connect(terminal, folders, locked);
+        }
+    }
+
+    private Storage connect(Terminal terminal, DataFolders folders, IOException noServer) throws IOException {
+        Storage server = RemoteStorage.connect(folders).orElseThrow(() -> noServer);
+        try {
+            requireAsAsked(terminal, server);
+            return server;
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw e;
         }
     }
 

@@ -4,9 +4,12 @@ import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Secret;
+import io.onefold.server.internal.cluster.node.StoppedNode;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,19 +41,31 @@ final class RekeyCommand implements Subcommand {
     @Override
     public int run(Terminal terminal) throws IOException {
         Optional<Secret> given = Passphrases.choose(terminal, keyFile, passphraseFile, VARIABLE);
+        Supplier<Secret> next = () -> given.orElseGet(() -> ask(terminal));
+        boolean isNode = data.folders().areANodes();
+        Secret secret = isNode ? rekeyNode(terminal, next) : rekeyStore(terminal, next);
+        json.print(
+                terminal,
+                Map.of("opensWith", secret.toString()),
+                (isNode ? "this node" : "the store") + " now opens only with the new " + secret);
+        return Cli.SUCCESS;
+    }
+
+    private Secret rekeyStore(Terminal terminal, Supplier<Secret> next) throws IOException {
         OnefoldBuilder builder = data.builder(data.folders()).createIfMissing(false);
         try (Onefold store = data.key.unlock(terminal, builder::encryption, builder::open)) {
             if (!store.protection().isEncrypted()) {
                 throw new OnefoldException("the store is not encrypted, and only a new store can be");
             }
-            Secret secret = given.orElseGet(() -> ask(terminal));
+            Secret secret = next.get();
             store.maintenance().changeSecret(secret);
-            json.print(
-                    terminal,
-                    Map.of("opensWith", secret.toString()),
-                    "the store now opens only with the new " + secret);
+            return secret;
         }
-        return Cli.SUCCESS;
+    }
+
+    private Secret rekeyNode(Terminal terminal, Supplier<Secret> next) throws IOException {
+        AtomicReference<@Nullable Secret> old = new AtomicReference<>();
+        return data.key.unlock(terminal, old::set, () -> StoppedNode.rekey(data.folders(), old.get(), next));
     }
 
     private static Secret ask(Terminal terminal) {

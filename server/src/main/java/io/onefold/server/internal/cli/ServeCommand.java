@@ -29,7 +29,12 @@ import picocli.CommandLine.TypeConversionException;
             "%nCreates the store if it is missing, and runs until SIGTERM or Ctrl-C. The other commands work through it meanwhile.",
             "%nONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY give the first user's keys. Without them, a pair is generated into DIR/credentials.%n"
         },
-        footer = {"%nExample:", "  onefold serve --data /srv/onefold --listen 127.0.0.1:9000"})
+        footer = {
+            "%nExamples:",
+            "  onefold serve --data /srv/onefold --listen 127.0.0.1:9000",
+            "  onefold serve --peer-listen a:7000 --peers a:7000,b:7000,c:7000 --erasure 2+1",
+            "  onefold serve --peer-listen d:7000 --join a:7000"
+        })
 final class ServeCommand implements Subcommand {
     private static final Pattern ADDRESS = Pattern.compile("(\\[.+]|[^:]+):(\\d{1,5})");
     private static final int MAX_PORT = 65_535;
@@ -78,6 +83,9 @@ final class ServeCommand implements Subcommand {
     private @Nullable Duration scrubInterval;
 
     @Mixin
+    private ClusterOption cluster = new ClusterOption();
+
+    @Mixin
     private DeltasOption deltas = new DeltasOption();
 
     @Mixin
@@ -90,7 +98,7 @@ final class ServeCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        NodeBuilder builder = Node.builder(data.foldersToCreate().given())
+        NodeBuilder builder = Node.builder((cluster.isGiven() ? data.folders() : data.foldersToCreate()).given())
                 .deltas(deltas.enabled())
                 .gpu(gpu.enabled());
         Optional.ofNullable(data.erasure).ifPresent(code -> builder.erasure(code.data(), code.parity()));
@@ -98,6 +106,7 @@ final class ServeCommand implements Subcommand {
         Optional.ofNullable(scrubInterval).ifPresent(builder::scrubInterval);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
+        cluster.applyTo(builder, terminal);
         setTls(builder);
         setDomains(builder);
         setCredentials(terminal, builder);
@@ -113,11 +122,13 @@ final class ServeCommand implements Subcommand {
         return Cli.SUCCESS;
     }
 
-    /** Between two tries a prompt may be waiting, which a signal must end at once. */
-    private static Node start(Terminal terminal, NodeBuilder builder) throws IOException {
-        terminal.stop().handle(true);
+    /** A signal must end at once a prompt between two tries, and a wait for other nodes. */
+    private Node start(Terminal terminal, NodeBuilder builder) throws IOException {
+        terminal.stop().handle(!cluster.isGiven());
         try {
-            return builder.start();
+            Node node = builder.start();
+            terminal.stop().handle(true);
+            return node;
         } catch (WrongKeyException e) {
             terminal.stop().handle(false);
             throw e;

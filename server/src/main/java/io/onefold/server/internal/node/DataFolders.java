@@ -25,7 +25,8 @@ import org.slf4j.LoggerFactory;
  */
 public record DataFolders(List<Path> given) {
     private static final Logger LOG = LoggerFactory.getLogger(DataFolders.class);
-    private static final String DESCRIPTOR = "onefold.store";
+    private static final String STORE = "onefold.store";
+    private static final String NODE = "onefold.node";
     private static final int MAX_FILE_BYTES = 64 << 10;
 
     /** One folder's copy of a file. */
@@ -42,8 +43,13 @@ public record DataFolders(List<Path> given) {
     /** The folders that hold a part of a store now. */
     public List<Path> present() {
         return given.stream()
-                .filter(folder -> Files.exists(folder.resolve(DESCRIPTOR)))
+                .filter(folder -> Files.exists(folder.resolve(STORE)) || Files.exists(folder.resolve(NODE)))
                 .toList();
+    }
+
+    /** Whether they are those of a cluster's node. */
+    public boolean areANodes() {
+        return given.stream().anyMatch(folder -> Files.exists(folder.resolve(NODE)));
     }
 
     /**

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,10 +27,17 @@ public final class Logbook {
     }
 
     private final DataFolders folders;
+    private final Consumer<Event> listener;
     private final Map<Event, Instant> times = new ConcurrentSkipListMap<>();
 
     /** A logbook that is lost or damaged only makes the schedule start again. */
     public Logbook(DataFolders folders) {
+        this(folders, event -> {});
+    }
+
+    /** {@code listener} hears what is {@linkplain #note noted}. */
+    public Logbook(DataFolders folders, Consumer<Event> listener) {
+        this.listener = listener;
         this.folders = folders;
         try {
             folders.read(FILE).reversed().forEach(copy -> copy.content().lines().forEach(this::parse));
@@ -52,7 +60,13 @@ public final class Logbook {
     }
 
     /** Notes that the event has just happened. A full disk must not turn work that was done into a failure. */
-    public synchronized void note(Event event) {
+    public void note(Event event) {
+        hear(event);
+        listener.accept(event);
+    }
+
+    /** The same, for what another node has done. */
+    public synchronized void hear(Event event) {
         times.put(event, Instant.now().truncatedTo(ChronoUnit.MILLIS));
         StringBuilder text = new StringBuilder();
         times.forEach((name, time) -> text.append(name.name().toLowerCase(Locale.ROOT))

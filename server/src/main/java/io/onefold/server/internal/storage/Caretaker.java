@@ -16,7 +16,6 @@ import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.node.Logbook;
 import io.onefold.server.internal.text.Failures;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,29 +26,23 @@ public final class Caretaker {
     /** The share of the time that background work takes. With this, uploads keep most of their speed on two cores. */
     public static final double BACKGROUND_SHARE = 0.2;
 
-    /** Somewhat more than the engine keeps back from data, so that a collection starts before writes are refused. */
-    private static final long LOW_ROOM_BYTES = 256L << 20;
-
-    private static final int LOW_ROOM_DIVISOR_OF_STORED = 100;
-    private static final int LOW_ROOM_DIVISOR_OF_A_SMALL_DISK = 4;
-
     /** Puts a file into the folders again. */
     public interface Rewrite {
         void run() throws IOException;
     }
 
     private final Onefold engine;
-    private final ObjectsOnDemand objects;
+    private final Holding holding;
     private final DataFolders folders;
     private final Logbook logbook;
     private final Interruptions interruptions = new Interruptions();
     private volatile Rewrite rewrite = () -> {};
 
-    Caretaker(Onefold engine, ObjectsOnDemand objects, DataFolders folders) {
-        this.engine = engine;
-        this.objects = objects;
-        this.folders = folders;
-        this.logbook = new Logbook(folders);
+    Caretaker(Holding holding) {
+        this.holding = holding;
+        this.engine = holding.engine();
+        this.folders = holding.folders();
+        this.logbook = holding.logbook();
     }
 
     public Logbook logbook() {
@@ -62,15 +55,15 @@ public final class Caretaker {
     }
 
     Condition condition() {
-        return Condition.of(engine.protection(), folders, logbook);
+        return holding.condition();
+    }
+
+    public boolean leadsUpkeep() {
+        return holding.leadsUpkeep();
     }
 
     public boolean isNearlyFull() throws IOException {
-        long lowBytes = LOW_ROOM_BYTES + engine.stats().storedBytes() / LOW_ROOM_DIVISOR_OF_STORED;
-        return folders.present().stream()
-                .map(Path::toFile)
-                .anyMatch(disk -> disk.getUsableSpace()
-                        < Math.min(lowBytes, disk.getTotalSpace() / LOW_ROOM_DIVISOR_OF_A_SMALL_DISK));
+        return holding.isNearlyFull();
     }
 
     /** Applies the lifecycle rules, and then collects. {@code share} is as for {@link Maintenance#throttled}. */
@@ -79,7 +72,7 @@ public final class Caretaker {
             List<String> warnings = new ArrayList<>();
             long expired = expire(warnings);
             try {
-                objects.get().merge();
+                holding.objects().merge();
             } catch (StoreFullException e) {
                 warnings.add("the latest removals wait for the next collection: " + Failures.describe(e));
             }
@@ -100,7 +93,7 @@ public final class Caretaker {
 
     /** A full disk or one damaged bucket may stop the rules, and that is no reason to free nothing. */
     private long expire(List<String> warnings) throws IOException {
-        ObjectStore store = objects.get();
+        ObjectStore store = holding.objects();
         try {
             return store.expire();
         } catch (OnefoldException e) {
@@ -175,7 +168,7 @@ public final class Caretaker {
         Casualties casualties = new Casualties();
         long checked = 0;
         try {
-            checked = objects.get().check("", "", casualties);
+            checked = holding.objects().check("", "", casualties);
         } catch (CorruptDataException e) {
             casualties.addEverything(e);
         }
@@ -198,8 +191,8 @@ public final class Caretaker {
     }
 
     private long verifyFolder(String bucket, String prefix, Casualties casualties) throws IOException {
-        objects.get().headBucket(bucket);
-        long checked = objects.get().verify(bucket, prefix, casualties);
+        holding.objects().headBucket(bucket);
+        long checked = holding.objects().verify(bucket, prefix, casualties);
         if (checked == 0 && !prefix.isEmpty() && casualties.isEmpty()) {
             throw new ObjectStoreException(Reason.NO_SUCH_KEY, "there are no objects under that prefix");
         }
@@ -208,14 +201,14 @@ public final class Caretaker {
 
     private long verifyObject(String bucket, String key, Casualties casualties) throws IOException {
         try {
-            objects.get().head(bucket, key);
+            holding.objects().head(bucket, key);
         } catch (ObjectStoreException e) {
             // There may be versions behind a delete marker.
             if (e.deleteMarker().isEmpty()) {
                 throw e;
             }
         }
-        objects.get().verify(bucket, key, damage -> {
+        holding.objects().verify(bucket, key, damage -> {
             if (concerns(damage, key)) {
                 casualties.accept(damage);
             }

@@ -1,7 +1,6 @@
 package io.onefold.server.internal.storage;
 
 import io.onefold.core.Protection;
-import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.node.Logbook;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a store would survive now, and when it was last looked after. Each component is a key of the JSON reports.
  *
- * @param survivableFailures how many more folders may fail; negative if data may be lost already
+ * @param nodes how many a cluster has, and 0 for a store on one machine
+ * @param survivableFailures how many more folders may fail, or in a cluster nodes; negative if data may be lost already
  * @param damagedReads how often a read has had to decode around damage, since the store was opened
  */
 public record Condition(
         int dataFragments,
         int parityFragments,
+        int nodes,
         int folders,
         int lostFolders,
         int survivableFailures,
@@ -25,14 +26,12 @@ public record Condition(
         @Nullable Instant lastCollection,
         @Nullable Instant lastScrub) {
 
-    /** The engine notices that a folder has vanished only when it next needs it, so those are counted here too. */
-    static Condition of(Protection protection, DataFolders folders, Logbook logbook) {
-        int lost = Math.max(
-                protection.lostFolders(),
-                protection.folders() - folders.present().size());
+    /** {@code lost} counts folders, and may include some that the engine has not missed yet. */
+    public static Condition of(Protection protection, int lost, int nodes, Logbook logbook) {
         return new Condition(
                 protection.dataFragments(),
                 protection.parityFragments(),
+                nodes,
                 protection.folders(),
                 lost,
                 protection.survivableFailures() - (lost - protection.lostFolders()),

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The users of a store that this process holds. */
 final class EmbeddedAccounts implements Accounts {
-    private final ObjectsOnDemand objects;
+    private final Holding holding;
 
-    EmbeddedAccounts(ObjectsOnDemand objects) {
-        this.objects = objects;
+    EmbeddedAccounts(Holding holding) {
+        this.holding = holding;
     }
 
     @Override
@@ -57,7 +57,7 @@ final class EmbeddedAccounts implements Accounts {
     }
 
     private Users all() throws IOException {
-        return objects.get().users();
+        return holding.objects().users();
     }
 
     private static AccessKey keyOf(Credentials pair) {

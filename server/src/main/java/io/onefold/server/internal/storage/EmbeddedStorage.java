@@ -29,22 +29,22 @@ import java.util.concurrent.atomic.LongAdder;
 /** A store that this process holds. */
 public final class EmbeddedStorage implements Storage {
     private final Onefold engine;
-    private final ObjectsOnDemand objects;
+    private final Holding holding;
     private final Caretaker caretaker;
 
-    private EmbeddedStorage(Onefold engine, DataFolders folders) {
-        this.engine = engine;
-        this.objects = new ObjectsOnDemand(engine);
-        this.caretaker = new Caretaker(engine, objects, folders);
+    public EmbeddedStorage(Holding holding) {
+        this.holding = holding;
+        this.engine = holding.engine();
+        this.caretaker = new Caretaker(holding);
     }
 
     /** {@code folders} are those that the builder has. */
     public static EmbeddedStorage open(OnefoldBuilder builder, DataFolders folders) throws IOException {
-        return new EmbeddedStorage(builder.open(), folders);
+        return new EmbeddedStorage(new LocalHolding(builder.open(), folders));
     }
 
     public ObjectStore objectStore() throws IOException {
-        return objects.get();
+        return holding.objects();
     }
 
     public Caretaker caretaker() {
@@ -54,7 +54,7 @@ public final class EmbeddedStorage implements Storage {
     @Override
     public void ensureBucket(String bucket) throws IOException {
         try {
-            objects.get().createBucket(bucket);
+            holding.objects().createBucket(bucket);
         } catch (ObjectStoreException e) {
             if (e.reason() != Reason.BUCKET_ALREADY_EXISTS) {
                 throw e;
@@ -64,27 +64,27 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public BucketSummary bucket(String bucket) throws IOException {
-        return BucketSummary.of(objects.get().headBucket(bucket));
+        return BucketSummary.of(holding.objects().headBucket(bucket));
     }
 
     @Override
     public Listing<BucketSummary> buckets(String after) throws IOException {
-        return Listing.of(objects.get().listBuckets(ListQuery.all().withStartAfter(after)), BucketSummary::of);
+        return Listing.of(holding.objects().listBuckets(ListQuery.all().withStartAfter(after)), BucketSummary::of);
     }
 
     @Override
     public void deleteBucket(String bucket) throws IOException {
-        objects.get().deleteBucket(bucket);
+        holding.objects().deleteBucket(bucket);
     }
 
     @Override
     public SettingsSummary settings(String bucket) throws IOException {
-        return SettingsSummary.of(objects.get().settings(bucket));
+        return SettingsSummary.of(holding.objects().settings(bucket));
     }
 
     @Override
     public SettingsSummary setQuota(String bucket, OptionalLong quotaBytes) throws IOException {
-        return SettingsSummary.of(objects.get()
+        return SettingsSummary.of(holding.objects()
                 .configure(
                         bucket,
                         now -> quotaBytes.isPresent() ? now.withQuota(quotaBytes.getAsLong()) : now.withoutQuota()));
@@ -95,12 +95,12 @@ public final class EmbeddedStorage implements Storage {
             throws IOException {
         WriteOptions options =
                 WriteOptions.defaults().withMetadata(ObjectMetadata.none().withUser(metadata));
-        return ObjectSummary.of(objects.get().put(bucket, key, body, options));
+        return ObjectSummary.of(holding.objects().put(bucket, key, body, options));
     }
 
     @Override
     public Download get(String bucket, String key, String versionId) throws IOException {
-        OpenObject object = objects.get().get(bucket, key, versionId);
+        OpenObject object = holding.objects().get(bucket, key, versionId);
         try {
             if (object.info().needsCustomerKey()) {
                 throw new ObjectStoreException(
@@ -130,13 +130,14 @@ public final class EmbeddedStorage implements Storage {
     @Override
     public Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException {
         return Listing.of(
-                objects.get().list(bucket, ListQuery.all().withPrefix(prefix).withStartAfter(after)),
+                holding.objects()
+                        .list(bucket, ListQuery.all().withPrefix(prefix).withStartAfter(after)),
                 ObjectSummary::of);
     }
 
     @Override
     public int delete(String bucket, List<String> keys) throws IOException {
-        return objects.get().deleteAll(bucket, keys);
+        return holding.objects().deleteAll(bucket, keys);
     }
 
     /** The place between two pages is VERSION/KEY. */
@@ -144,7 +145,7 @@ public final class EmbeddedStorage implements Storage {
     public Listing<VersionSummary> versions(String bucket, String prefix, String after) throws IOException {
         int slash = after.indexOf('/');
         ListQuery query = ListQuery.all().withPrefix(prefix).withStartAfter(after.substring(slash + 1));
-        Page<Version> page = objects.get().listVersions(bucket, query, after.substring(0, Math.max(slash, 0)));
+        Page<Version> page = holding.objects().listVersions(bucket, query, after.substring(0, Math.max(slash, 0)));
         List<VersionSummary> entries =
                 page.entries().stream().map(VersionSummary::of).toList();
         return new Listing<>(entries, page.truncated() ? entries.getLast().versionId() + "/" + page.last() : null);
@@ -157,7 +158,7 @@ public final class EmbeddedStorage implements Storage {
                 .map(version -> Deletion.of(version.key(), version.versionId()))
                 .map(deletion -> bypassGovernance ? deletion.bypassingGovernance() : deletion)
                 .toList();
-        List<Deleted> results = objects.get().deleteEach(bucket, deletions);
+        List<Deleted> results = holding.objects().deleteEach(bucket, deletions);
         List<Spared.Version> spared = new ArrayList<>();
         for (int i = 0; i < results.size(); i++) {
             VersionName version = versions.get(i);
@@ -171,7 +172,12 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public Accounts accounts() {
-        return new EmbeddedAccounts(objects);
+        return new EmbeddedAccounts(holding);
+    }
+
+    @Override
+    public ClusterAdmin cluster() throws IOException {
+        return holding.cluster();
     }
 
     @Override
@@ -227,8 +233,6 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public void close() throws IOException {
-        try (engine) {
-            objects.close();
-        }
+        holding.close();
     }
 }

@@ -54,6 +54,9 @@ public interface Storage extends AutoCloseable {
 
     Accounts accounts();
 
+    /** This or its calls throw unless the store is a cluster's. */
+    ClusterAdmin cluster() throws IOException;
+
     Usage usage() throws IOException;
 
     Condition condition() throws IOException;

@@ -2,7 +2,10 @@ package io.onefold.server.internal.text;
 
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Names and numbers as a terminal shows them. */
 public final class Text {
@@ -58,6 +61,20 @@ public final class Text {
     public static String contents(long objects, long noncurrentVersions) {
         return count(objects, "object")
                 + (noncurrentVersions == 0 ? "" : ", " + count(noncurrentVersions, "noncurrent version"));
+    }
+
+    /** Rows of equally many cells, in columns. The first {@code textColumns} are aligned left, and the rest right. */
+    public static String table(List<List<String>> rows, int textColumns) {
+        String format = IntStream.range(0, rows.getFirst().size())
+                .mapToObj(column -> (column < textColumns ? "%-" : "%")
+                        + rows.stream()
+                                .mapToInt(row -> row.get(column).length())
+                                .max()
+                                .orElseThrow() + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream()
+                .map(row -> String.format(Locale.ROOT, format, row.toArray()).stripTrailing())
+                .collect(Collectors.joining("\n"));
     }
 
     /** Dates and times in this machine's zone. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +23,14 @@ public final class Schedule implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
     private static final Duration LONGEST_SLEEP = Duration.ofSeconds(2);
 
+    private final BooleanSupplier isOurs;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final List<Thread> threads = new ArrayList<>();
+
+    /** Nothing starts while {@code isOurs} is false. */
+    Schedule(BooleanSupplier isOurs) {
+        this.isOurs = isOurs;
+    }
 
     /**
      * An interval of zero turns that chore off.
@@ -32,7 +39,7 @@ public final class Schedule implements AutoCloseable {
      */
     public static Schedule start(
             Caretaker caretaker, LongSupplier commits, Duration collectEvery, Duration scrubEvery) {
-        Schedule schedule = new Schedule();
+        Schedule schedule = new Schedule(caretaker::leadsUpkeep);
         if (caretaker.logbook().last(Logbook.Event.FIRST_SERVED).isEmpty()) {
             caretaker.logbook().note(Logbook.Event.FIRST_SERVED);
         }
@@ -66,9 +73,9 @@ public final class Schedule implements AutoCloseable {
         }
     }
 
-    private static void runIfDue(Chore chore, Timetable timetable) throws StorageUnavailableException {
+    private void runIfDue(Chore chore, Timetable timetable) throws StorageUnavailableException {
         try {
-            if (timetable.isDue(chore.lastDone(), Instant.now(), chore.isUrgent())) {
+            if (isOurs.getAsBoolean() && timetable.isDue(chore.lastDone(), Instant.now(), chore.isUrgent())) {
                 chore.run();
                 timetable.succeeded();
             }

@@ -79,7 +79,7 @@ class ScheduleTest {
     @Test
     void aChoreThatFailsIsTriedAgain() throws Exception {
         AtomicInteger tries = new AtomicInteger();
-        try (Schedule schedule = new Schedule()) {
+        try (Schedule schedule = new Schedule(() -> true)) {
             schedule.add(
                     new Chore() {
                         @Override

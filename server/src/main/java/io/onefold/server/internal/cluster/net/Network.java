@@ -17,7 +17,8 @@ public interface Network {
         STORAGE(3),
         OBJECTS(4),
         FINGERPRINTS(5),
-        COLLECTIVES(6);
+        COLLECTIVES(6),
+        ENTRANCE(7);
 
         final int code;
 

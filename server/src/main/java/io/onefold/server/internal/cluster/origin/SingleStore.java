@@ -81,8 +81,8 @@ public final class SingleStore implements Closeable {
         return membership.wrappedKey();
     }
 
-    /** Codes every pack across the cluster and opens that with the store's roots. Returns whether all could be read. */
-    public boolean moveInto(MemberEngine engine) throws IOException {
+    /** Codes every pack across the cluster. Returns whether all could be read. */
+    public boolean copyInto(MemberEngine engine) throws IOException {
         PackParts parts = engine.parts();
         Founding.giveGroups(parts.control());
         LongAdder unreadable = new LongAdder();
@@ -102,6 +102,11 @@ public final class SingleStore implements Closeable {
                 unreadable.increment();
             }
         });
+        return unreadable.sum() == 0;
+    }
+
+    /** The cluster's first roots. */
+    public RootSet roots() throws IOException {
         SortedMap<String, Address> roots = new TreeMap<>();
         storage.index().roots().forEach(page -> {
             page.forEach(root -> root.target().ifPresent(target -> roots.put(root.name(), target)));
@@ -111,8 +116,7 @@ public final class SingleStore implements Closeable {
             }
         });
         // Above the store's own records, each of which has only some of the roots.
-        engine.open(new RootSet(storage.index().roots().lastSequence() + 1, roots));
-        return unreadable.sum() == 0;
+        return new RootSet(storage.index().roots().lastSequence() + 1, roots);
     }
 
     @Override

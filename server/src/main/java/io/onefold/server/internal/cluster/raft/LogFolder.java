@@ -125,8 +125,10 @@ final class LogFolder implements Closeable {
     }
 
     static OnefoldException gone(Path path) {
-        return new OnefoldException("The cluster's log in " + path
-                + " is missing, wholly or in part. This node has forgotten what it promised, and must be replaced");
+        return new OnefoldException(
+                "The cluster's log in " + path
+                        + " is missing, wholly or in part. This node has forgotten what it promised, and must be replaced:"
+                        + " empty its folders and start it again. If most nodes have lost their logs, see 'onefold cluster recover'");
     }
 
     void save(Bytes snapshot) throws IOException {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -123,6 +124,16 @@ public final class RatisConsensus implements Consensus, Closeable {
     public boolean isLeader() {
         DivisionInfo info = host.latest().getInfo();
         return info.isAlive() && info.isLeaderReady();
+    }
+
+    /** The leader, if this node has heard from it in the last seconds. */
+    public Optional<Peer> leader() {
+        return watch.activeLeader().map(Watch.Leader::peer);
+    }
+
+    /** How many entries the log has had, as far as this node has applied them. */
+    public long entries() {
+        return host.latest().getInfo().getLastAppliedIndex() + 1;
     }
 
     @Override

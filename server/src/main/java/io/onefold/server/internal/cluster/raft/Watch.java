@@ -43,6 +43,12 @@ final class Watch {
                 .map(peer -> new Leader(Peers.of(peer), term));
     }
 
+    /** The leader, if it has been heard of lately. */
+    Optional<Leader> activeLeader() {
+        return leader().filter(
+                        known -> !lasted(leaderlessTicks.get(), host.tuning().silence()));
+    }
+
     boolean stillLeads(Leader leader) {
         return leader().filter(leader::equals).isPresent();
     }

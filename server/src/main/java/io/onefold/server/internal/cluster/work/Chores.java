@@ -74,9 +74,14 @@ public final class Chores {
         }
     }
 
+    /** Starts no more turns, and has long work end. */
+    public void beginToStop() {
+        stopping.complete(true);
+    }
+
     /** Waits for the turns under way. */
     public void stop() throws IOException {
-        stopping.complete(true);
+        beginToStop();
         for (CompletableFuture<Boolean> chore : running) {
             Task.await(chore);
         }
