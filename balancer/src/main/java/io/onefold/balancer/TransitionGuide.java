@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>capacity stays at least that of the worse of start and target;
- *   <li>so does resilience: the most components of a group on one device, on one server and on one rack;
+ *   <li>so does resilience: how many devices, servers and racks may fail, whatever the code;
  *   <li>at most one distinguished component of a group is moving;
  *   <li>at most three components of a group are moving.
  * </ol>
@@ -25,26 +25,28 @@ public final class TransitionGuide {
     private final Hierarchy hierarchy;
     private final int movesPerDevice;
     private final @Nullable Arrangement start;
+    private final Set<String> closed;
 
     /**
      * A guide for one topology.
      *
-     * @param topology holds all devices of the target. One that is being emptied may be left out, and then receives
-     *     nothing.
+     * @param topology holds all devices of the target. One that is left out is emptied, and counts for no server or
+     *     rack meanwhile. That suits a failed one; for one that works, see {@link #closing}.
      * @param movesPerDevice a device that sends this many components gets no further step that sends, and likewise for
      *     receiving
      */
     public TransitionGuide(Topology topology, int movesPerDevice) {
-        this(topology.hierarchy(), movesPerDevice, null);
+        this(topology.hierarchy(), movesPerDevice, null, Set.of());
     }
 
-    private TransitionGuide(Hierarchy hierarchy, int movesPerDevice, @Nullable Arrangement start) {
+    private TransitionGuide(Hierarchy hierarchy, int movesPerDevice, @Nullable Arrangement start, Set<String> closed) {
         if (movesPerDevice < 1) {
             throw new IllegalArgumentException("movesPerDevice must be at least 1, not " + movesPerDevice);
         }
         this.hierarchy = hierarchy;
         this.movesPerDevice = movesPerDevice;
         this.start = start;
+        this.closed = closed;
     }
 
     /**
@@ -52,11 +54,20 @@ public final class TransitionGuide {
      * of that arrangement, rather than break a rule of stability. Without it, the present counts as the start.
      */
     public TransitionGuide startedAt(Arrangement start) {
-        return new TransitionGuide(hierarchy, movesPerDevice, start);
+        return new TransitionGuide(hierarchy, movesPerDevice, start, closed);
     }
 
     /**
-     * The steps to start now, beside those under way. With none under way, there is one unless the target is reached.
+     * A guide that moves nothing to these devices, such as those that are full or being emptied. They still send, and
+     * what they hold counts for resilience. A component whose target is one of them waits.
+     */
+    public TransitionGuide closing(Set<String> devices) {
+        return new TransitionGuide(hierarchy, movesPerDevice, start, Set.copyOf(devices));
+    }
+
+    /**
+     * The steps to start now, beside those under way. With none under way, there is one unless the target is reached
+     * or waits for a closed device.
      *
      * @param present with the finished steps applied, and those under way not
      */
@@ -79,6 +90,6 @@ public final class TransitionGuide {
                 first.ids(ids::idOf),
                 present.ids(ids::idOf),
                 target.ids(hierarchy::requireDevice));
-        return dispatcher.next(underWay, down, movesPerDevice);
+        return dispatcher.next(underWay, down, closed, movesPerDevice);
     }
 }

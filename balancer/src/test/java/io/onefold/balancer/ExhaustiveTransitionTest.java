@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -42,8 +41,8 @@ class ExhaustiveTransitionTest {
     /** Fails unless every transition ends, and those that relax a rule had to. */
     private static int relaxedCases(Topology topology, int groups, int width) {
         List<Arrangement> all = Systems.all(Systems.devices(topology), groups, width);
-        Map<Arrangement, Assessment> assessed =
-                all.stream().collect(Collectors.toMap(each -> each, each -> new Assessment(topology, each)));
+        Map<Arrangement, Promise> assessed =
+                all.stream().collect(Collectors.toMap(each -> each, each -> Promise.of(topology, each)));
         int seed = 0;
         int relaxed = 0;
         for (Arrangement start :
@@ -55,7 +54,9 @@ class ExhaustiveTransitionTest {
                         .isEmpty()) {
                     relaxed++;
                     List<Arrangement> allowed = all.stream()
-                            .filter(each -> isWithin(assessed.get(each), assessed.get(start), assessed.get(target)))
+                            .filter(each -> assessed.get(start)
+                                    .orWorse(assessed.get(target))
+                                    .isKeptBy(assessed.get(each)))
                             .toList();
                     assertThat(hasPath(start, target, allowed))
                             .as("a path from %s to %s", start, target)
@@ -72,13 +73,6 @@ class ExhaustiveTransitionTest {
                 .allMatch(group -> IntStream.range(1, group.size())
                         .allMatch(index -> index == Arrangement.DISTINGUISHED
                                 || group.get(index - 1).compareTo(group.get(index)) <= 0));
-    }
-
-    private static boolean isWithin(Assessment between, Assessment start, Assessment target) {
-        return between.utilization() >= Math.min(start.utilization(), target.utilization())
-                && Stream.of(Level.values())
-                        .allMatch(level -> between.mostShared(level)
-                                <= Math.max(start.mostShared(level), target.mostShared(level)));
     }
 
     private static boolean hasPath(Arrangement start, Arrangement target, List<Arrangement> allowed) {

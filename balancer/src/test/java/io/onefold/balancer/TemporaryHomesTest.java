@@ -14,6 +14,10 @@ import org.junit.jupiter.api.Test;
 
 class TemporaryHomesTest {
     private static final Topology FIVE = Systems.of(100, 100, 100, 100, 200);
+    private static final Topology PAIRS = new Topology(List.of(
+            new Server("one", "", List.of(new Device("a", 100), new Device("b", 100))),
+            new Server("two", "", List.of(new Device("c", 100), new Device("d", 100))),
+            Server.of("e", "", 100)));
 
     private static Optional<String> next(
             Topology topology, int limit, String homes, String locations, Map<String, Long> free, String... receiving) {
@@ -72,6 +76,25 @@ class TemporaryHomesTest {
     }
 
     @Test
+    void aLessUrgentMoveDoesNotGetAheadOfOneWhoseTargetIsBusy() {
+        assertThat(next(FIVE, 1, "abc", "dbc", Map.of("a", 99L, "c", 99L, "d", 99L, "e", 99L), "a"))
+                .contains("1be");
+        assertThat(next(FIVE, 1, "abc", "dbc", Map.of("a", 15L, "c", 99L, "d", 99L, "e", 99L), "e"))
+                .as("the lost component comes before the guest's return")
+                .isEmpty();
+        assertThat(next(FIVE, 1, "abc", "dbc", Map.of("a", 99L, "b", 99L, "c", 99L, "d", 0L, "e", 99L), "a"))
+                .as("one move home, not two")
+                .isEmpty();
+    }
+
+    @Test
+    void aGuestLeavesAServerThatAReturningDevicePutsOverTheLimit() {
+        assertThat(next(PAIRS, 1, "ac", "ab", Map.of("a", 50L, "b", 50L))).isEmpty();
+        assertThat(next(PAIRS, 1, "ac", "ab", Map.of("a", 50L, "b", 50L, "d", 50L)))
+                .contains("1bd");
+    }
+
+    @Test
     void racksAreHonoured() {
         Topology topology = new Topology(Stream.of("a1", "b1", "c1", "d2")
                 .map(name -> Server.of(name.substring(0, 1), name.substring(1), 100))
@@ -88,12 +111,15 @@ class TemporaryHomesTest {
 
     @Test
     void guestsOnEachOthersServersStillGetHome() {
-        Topology topology = new Topology(List.of(
-                new Server("one", "", List.of(new Device("a", 100), new Device("b", 100))),
-                new Server("two", "", List.of(new Device("c", 100), new Device("d", 100)))));
         Map<String, Long> free = Map.of("a", 50L, "b", 50L, "c", 50L, "d", 50L);
-        assertThat(next(topology, 1, "ac", "db", free)).contains("0da");
-        assertThat(next(topology, 1, "ac", "ab", free)).contains("1bc");
+        assertThat(next(PAIRS, 1, "ac", "db", free)).contains("0da");
+        assertThat(next(PAIRS, 1, "ac", "db", free, "e"))
+                .as("whatever other groups do")
+                .contains("0da");
+        assertThat(next(PAIRS, 1, "ac", "ab", free)).contains("1bc");
+        assertThat(next(PAIRS, 1, "ace", "dbe", free))
+                .as("but not while a component is lost")
+                .isEmpty();
     }
 
     @Test

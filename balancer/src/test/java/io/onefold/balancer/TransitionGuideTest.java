@@ -11,6 +11,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TransitionGuideTest {
@@ -111,6 +112,50 @@ class TransitionGuideTest {
                 .containsExactly(new Step(List.of(new Move(1, 0, "y", "a"))));
         assertThat(guide.next(start, target, List.of(), Set.of("c", "y"))).isEmpty();
         assertThat(guide.next(start, target, List.of())).hasSize(2);
+    }
+
+    @Test
+    void aSecondPairOnAServerWaitsUntilTheFirstHasParted() {
+        Topology topology = Systems.of(9, 9, 9, 9, 9);
+        Arrangement start = Systems.arrangement("abcdd");
+        Arrangement target = Systems.arrangement("aacde");
+
+        assertThat(new TransitionGuide(topology, 2).next(start, target, List.of()))
+                .as("with aa and dd at once, two servers would take four components")
+                .containsExactly(new Step(List.of(new Move(0, 4, "d", "e"))));
+        assertThat(new Transitions(topology, start, 2, 0).reach(target).moves()).isEqualTo(2);
+    }
+
+    @Test
+    void aClosedDeviceStillCountsForItsRackAndReceivesNothing() {
+        Topology topology = new Topology(Stream.of("a1", "b1", "c2", "d2", "e3")
+                .map(name -> Server.of(name.substring(0, 1), name.substring(1), 1))
+                .toList());
+        TransitionGuide guide = new TransitionGuide(topology, 1);
+        Arrangement start = Systems.arrangement("ca");
+
+        assertThat(guide.closing(Set.of("a")).next(start, Systems.arrangement("be"), List.of()))
+                .as("b shares a rack with a")
+                .containsExactly(new Step(List.of(new Move(0, 1, "a", "e"))));
+        assertThat(guide.closing(Set.of("e")).next(start, Systems.arrangement("de"), List.of()))
+                .containsExactly(new Step(List.of(new Move(0, 0, "c", "d"))));
+        assertThat(guide.closing(Set.of("e")).next(start, Systems.arrangement("ce"), List.of()))
+                .isEmpty();
+        assertThat(guide.closing(Set.of("b", "d")).next(start, Systems.arrangement("ac"), List.of()))
+                .as("the one detour that is left")
+                .containsExactly(new Step(List.of(new Move(0, 0, "c", "e"))));
+    }
+
+    @Test
+    void aDeviceThatIsDownHoldsUpOnlyWhatWouldCostATransferOrARule() {
+        TransitionGuide guide = new TransitionGuide(Systems.of(9, 9, 9, 9, 9), 1);
+        Set<String> down = Set.of("e");
+
+        assertThat(guide.next(Systems.arrangement("ab cc dd"), Systems.arrangement("ba cc de"), List.of(), down))
+                .as("a pair on a server is no worse than the other groups")
+                .containsExactly(new Step(List.of(new Move(0, 0, "a", "b"))));
+        assertThat(guide.next(Systems.arrangement("ab cd"), Systems.arrangement("ba ce"), List.of(), down))
+                .isEmpty();
     }
 
     @Test

@@ -3,20 +3,17 @@ package io.onefold.balancer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /** Runs transitions as a cluster would, and checks the guide's promises after each event. */
-@SuppressWarnings("EnumOrdinal")
 final class Transitions {
     private final Topology topology;
     private final TransitionGuide guide;
     private final SplittableRandom random;
     private final String description;
     private final List<Step> underWay = new ArrayList<>();
-    private final int[] mostShared = new int[Level.values().length];
-    private double leastUtilization = 1;
+    private Promise promise;
 
     final List<Step> done = new ArrayList<>();
     Arrangement present;
@@ -27,7 +24,7 @@ final class Transitions {
         this.random = new SplittableRandom(seed);
         this.description = "seed " + seed + " from " + start + " on " + topology;
         this.present = start;
-        allow(start);
+        this.promise = Promise.of(topology, start);
     }
 
     Transitions reach(Arrangement target) {
@@ -38,7 +35,7 @@ final class Transitions {
 
     /** Steps finish in a random order, and some are abandoned. */
     void advance(Arrangement target, int events) {
-        allow(target);
+        promise = promise.orWorse(Promise.of(topology, target));
         for (int event = 0; event < events; event++) {
             underWay.addAll(guide.next(present, target, underWay));
             if (underWay.isEmpty()) {
@@ -49,7 +46,7 @@ final class Transitions {
             if (random.nextInt(20) > 0) {
                 present = present.with(step.moves());
                 done.add(step);
-                checkBounds(target);
+                require(promise.isKeptBy(Promise.of(topology, present)), "capacity or resilience", target);
             }
         }
     }
@@ -60,20 +57,6 @@ final class Transitions {
 
     List<Relaxation> relaxed() {
         return done.stream().flatMap(step -> step.relaxed().stream()).distinct().toList();
-    }
-
-    private void allow(Arrangement end) {
-        Assessment assessment = new Assessment(topology, end);
-        leastUtilization = Math.min(leastUtilization, assessment.utilization());
-        Arrays.setAll(mostShared, level -> Math.max(mostShared[level], assessment.mostShared(Level.values()[level])));
-    }
-
-    private void checkBounds(Arrangement target) {
-        Assessment now = new Assessment(topology, present);
-        require(now.utilization() >= leastUtilization, "capacity", target);
-        for (Level level : Level.values()) {
-            require(now.mostShared(level) <= mostShared[level.ordinal()], "resilience", target);
-        }
     }
 
     private void checkStability(Arrangement target) {

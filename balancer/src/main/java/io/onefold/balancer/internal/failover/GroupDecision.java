@@ -6,11 +6,13 @@ import io.onefold.balancer.Move;
 import io.onefold.balancer.Rules;
 import io.onefold.balancer.internal.model.Hierarchy;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One group's next move while devices are down, full or newly back. */
 public final class GroupDecision {
@@ -57,19 +59,23 @@ public final class GroupDecision {
                 .toArray();
     }
 
+    /** A move whose target is busy is waited for, lest a less urgent one keep the group from making it. */
     public Optional<Move> next() {
-        return first(this::rescue)
-                .or(() -> first(this::goHome))
-                .or(() -> first(this::moveOn))
-                .or(() -> first(this::leaveDeadlock));
+        return Stream.<IntFunction<Optional<Move>>>of(this::rescue, this::goHome, this::moveOn, this::leaveDeadlock)
+                .map(this::wanted)
+                .filter(moves -> !moves.isEmpty())
+                .findFirst()
+                .flatMap(moves -> moves.stream()
+                        .filter(move -> !receiving.contains(move.to()))
+                        .findFirst());
     }
 
     /** By index, so that distinguished components come first. */
-    private Optional<Move> first(IntFunction<Optional<Move>> choice) {
+    private List<Move> wanted(IntFunction<Optional<Move>> kind) {
         return IntStream.range(0, homes.length)
-                .mapToObj(choice)
+                .mapToObj(kind)
                 .flatMap(Optional::stream)
-                .findFirst();
+                .toList();
     }
 
     private Optional<Move> rescue(int index) {
@@ -83,30 +89,33 @@ public final class GroupDecision {
         return couldReturn(index) && !isHomeTaken(index) ? move(index, homes[index]) : Optional.empty();
     }
 
-    /** A guest leaves a device that is full, or a server to which another component could then return. */
+    /** A guest leaves a device that is full, a server that is over the limit, or one to which another component could then return. */
     private Optional<Move> moveOn(int index) {
         if (!isGuest(index)) {
             return Optional.empty();
         }
-        if (free(working[index]) < reserveBytes) {
+        Sharing now = sharing(index, working[index]);
+        if (free(working[index]) < reserveBytes || now.server() >= rules.maxPerServer()) {
             return toBestPlace(index);
         }
         boolean blocks = IntStream.range(0, homes.length)
                 .anyMatch(other -> other != index && couldReturn(other) && isHomeTaken(other) && blocks(index, other));
-        if (!blocks || (couldReturn(index) && !isHomeTaken(index))) {
+        if (!blocks) {
             return Optional.empty();
         }
-        Sharing now = sharing(index, working[index]);
         return bestPlace(index)
                 .filter(place -> !place.inAnothersWay() && Sharing.ORDER.compare(place.sharing(), now) <= 0)
                 .flatMap(place -> move(index, place.device()));
     }
 
-    /** Guests that sit on each other's servers, with nowhere else to go, must share one for the length of a move. */
+    /**
+     * Guests that sit on each other's servers, with nowhere else to go, must share one for the length of a move. A group
+     * that lacks a component cannot afford that.
+     */
     private Optional<Move> leaveDeadlock(int index) {
         boolean deadlocked = couldReturn(index)
-                && receiving.isEmpty()
-                && IntStream.range(0, homes.length).allMatch(other -> !isGuest(other) || couldReturn(other));
+                && IntStream.range(0, homes.length)
+                        .allMatch(other -> working[other] != Hierarchy.NONE && (!isGuest(other) || couldReturn(other)));
         return deadlocked ? move(index, homes[index]) : Optional.empty();
     }
 
@@ -188,9 +197,6 @@ public final class GroupDecision {
     }
 
     private Optional<Move> move(int index, int device) {
-        String to = hierarchy.nameOf(device);
-        return receiving.contains(to)
-                ? Optional.empty()
-                : Optional.of(new Move(view.group(), index, view.locations().get(index), to));
+        return Optional.of(new Move(view.group(), index, view.locations().get(index), hierarchy.nameOf(device)));
     }
 }

@@ -20,8 +20,8 @@ public final class Dispatcher {
         this.route = new Route(ids, width, start, present, target);
     }
 
-    public List<Step> next(Collection<Step> underWay, Set<String> down, int movesPerDevice) {
-        Traffic traffic = new Traffic(route, down);
+    public List<Step> next(Collection<Step> underWay, Set<String> down, Set<String> closed, int movesPerDevice) {
+        Traffic traffic = new Traffic(route, down, closed);
         underWay.forEach(traffic::add);
         Draft draft = new Draft(route, traffic);
         int[] leads = busiestFirst();
@@ -35,11 +35,10 @@ public final class Dispatcher {
                 break;
             }
         }
-        boolean waiting = !underWay.isEmpty()
-                || Arrays.stream(leads)
-                        .anyMatch(slot -> traffic.isDown(route.present[slot]) || traffic.isDown(route.target[slot]));
+        // A device that returns may end the standstill, which is worth waiting for only if going on has a price.
+        boolean heldUp = Arrays.stream(leads).anyMatch(traffic::isHeldUp);
         for (Tactic tactic : Tactic.RESORTS) {
-            if (steps.isEmpty() && !waiting) {
+            if (steps.isEmpty() && underWay.isEmpty() && leads.length > 0 && !(heldUp && tactic.hasPrice())) {
                 dispatch(leads, traffic, new StepSearch(route, traffic, draft, tactic, movesPerDevice));
             }
         }

@@ -68,13 +68,11 @@ final class Draft {
         for (int slot : slots) {
             int group = slot / route.width;
             for (Level level : Route.LEVELS) {
-                int after = count(trial, group, level, trial[slot]);
-                int bound = strict ? route.groupBound(level, group) : route.overallBound(level);
-                if (after + traffic.reservedFor(group, level, trial[slot]) > bound
-                        && after > count(route.present, group, level, trial[slot])) {
-                    return IntStream.range(group * route.width, (group + 1) * route.width)
-                            .filter(other -> route.ids.share(level, trial[other], trial[slot]))
-                            .toArray();
+                if (count(trial, group, level, trial[slot]) > count(route.present, group, level, trial[slot])) {
+                    int[] exposed = overexposed(group, level, strict);
+                    if (exposed != null) {
+                        return exposed;
+                    }
                 }
             }
         }
@@ -86,6 +84,23 @@ final class Draft {
             }
         }
         return null;
+    }
+
+    /** The group's components on the units that together would hold too many of them, or null if none would. */
+    private int @Nullable [] overexposed(int group, Level level, boolean strict) {
+        int[] units = IntStream.concat(route.units(trial, group, level), traffic.reservedUnits(group, level))
+                .toArray();
+        int share = Exposure.of(units, route.width).shareBeyond(route.bound(group, level, strict));
+        if (share == 0) {
+            return null;
+        }
+        return IntStream.range(group * route.width, (group + 1) * route.width)
+                .filter(slot -> route.ids.isStaying(trial[slot]))
+                .filter(slot -> Arrays.stream(units)
+                                .filter(unit -> unit == route.ids.hierarchy().unitOf(level, trial[slot]))
+                                .count()
+                        >= share)
+                .toArray();
     }
 
     private int count(int[] devices, int group, Level level, int device) {

@@ -6,11 +6,13 @@ import io.onefold.balancer.internal.model.Hierarchy;
 import io.onefold.balancer.internal.model.Ratio;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The two ends of what is left of a transition, and the bounds on capacity and resilience that the worse of them sets. */
-@SuppressWarnings("EnumOrdinal") // The bounds are arrays by level.
 final class Route {
     static final List<Level> LEVELS = List.of(Level.values());
 
@@ -24,13 +26,15 @@ final class Route {
 
     private final int[] quota;
     private final int[] overallQuota;
-    private final int[][] groupBounds = new int[LEVELS.size()][];
-    private final int[] overallBounds = new int[LEVELS.size()];
+    private final int[] start;
+    private final Map<GroupLevel, Exposure> groupBounds = new HashMap<>();
+    private final Map<Level, Exposure> overallBounds = new EnumMap<>(Level.class);
 
     Route(DeviceIds ids, int width, int[] start, int[] present, int[] target) {
         Hierarchy hierarchy = ids.hierarchy();
         this.ids = ids;
         this.width = width;
+        this.start = start;
         this.present = present;
         this.target = target;
         this.load = hierarchy.loads(present);
@@ -47,42 +51,35 @@ final class Route {
                 slotsOn[device][isOff(slot) ? front[device]++ : --back[device]] = slot;
             }
         }
-        int[] counts = new int[load.length];
-        for (Level level : LEVELS) {
-            groupBounds[level.ordinal()] = IntStream.range(0, present.length / width)
-                    .map(group -> Math.max(
-                            mostShared(present, group, level, counts), mostShared(target, group, level, counts)))
-                    .toArray();
-            overallBounds[level.ordinal()] = IntStream.range(0, present.length / width)
-                    .map(group -> Math.max(groupBound(level, group), mostShared(start, group, level, counts)))
-                    .max()
-                    .orElseThrow();
-        }
     }
 
-    private int mostShared(int[] devices, int group, Level level, int[] counts) {
-        int most = 0;
-        for (int slot = group * width; slot < (group + 1) * width; slot++) {
-            if (ids.isStaying(devices[slot])) {
-                most = Math.max(most, ++counts[ids.hierarchy().unitOf(level, devices[slot])]);
-            }
-        }
-        for (int slot = group * width; slot < (group + 1) * width; slot++) {
-            if (ids.isStaying(devices[slot])) {
-                counts[ids.hierarchy().unitOf(level, devices[slot])] = 0;
-            }
-        }
-        return most;
+    /** The units that hold a group's components. Devices that are not in the topology are on none. */
+    IntStream units(int[] devices, int group, Level level) {
+        return Arrays.stream(devices, group * width, (group + 1) * width)
+                .filter(ids::isStaying)
+                .map(device -> ids.hierarchy().unitOf(level, device));
     }
 
-    /** The most components that this group has on one unit at either end. */
-    int groupBound(Level level, int group) {
-        return groupBounds[level.ordinal()][group];
+    /** The worse of this group's two ends or, if not {@code strict}, the worst of any group there or at the start. */
+    Exposure bound(int group, Level level, boolean strict) {
+        return strict
+                ? groupBounds.computeIfAbsent(new GroupLevel(group, level), key -> worseEnd(group, level))
+                : overallBounds.computeIfAbsent(level, this::worstOfAll);
     }
 
-    /** The most that any group has, or had at the start. */
-    int overallBound(Level level) {
-        return overallBounds[level.ordinal()];
+    private Exposure worstOfAll(Level level) {
+        return IntStream.range(0, present.length / width)
+                .mapToObj(group -> worseEnd(group, level).worse(exposure(start, group, level)))
+                .reduce(Exposure::worse)
+                .orElseThrow();
+    }
+
+    private Exposure worseEnd(int group, Level level) {
+        return exposure(present, group, level).worse(exposure(target, group, level));
+    }
+
+    private Exposure exposure(int[] devices, int group, Level level) {
+        return Exposure.of(units(devices, group, level).toArray(), width);
     }
 
     /** What a device may hold without making capacity worse than at either end or, if not {@code strict}, the start. */

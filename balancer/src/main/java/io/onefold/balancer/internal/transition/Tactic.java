@@ -24,6 +24,11 @@ record Tactic(int maxMoves, boolean strict, boolean detours, boolean unsettles, 
     /** For a standstill, in order. The last cannot fail: at worst its step is the whole transition. */
     static final List<Tactic> RESORTS = resorts();
 
+    /** Whether a step may waste a transfer or break a rule. */
+    boolean hasPrice() {
+        return detours || !relaxed.isEmpty();
+    }
+
     private static List<Tactic> resorts() {
         List<Tactic> resorts = new ArrayList<>();
         for (Set<Relaxation> relaxed : List.of(
