@@ -77,14 +77,12 @@ final class PlanCommand implements Subcommand {
         if (source.equals(STANDARD_INPUT) && STANDARD_INPUT.equals(from)) {
             throw new UsageException("standard input can be read only once; give - once");
         }
-        TopologyFile file = TopologyFile.parse(read(source, terminal), PlanCommand::size);
-        if (!file.ignoredKeys().isEmpty()) {
-            terminal.say("ignoring the unknown " + (file.ignoredKeys().size() == 1 ? "key '" : "keys '")
-                    + String.join("', '", file.ignoredKeys()) + "'");
-        }
+        TopologyFile file = TopologyFile.parse(read(source, "", terminal), PlanCommand::size);
+        file.warnings().forEach(terminal::say);
         checkRacks(file.topology(), policy);
-        Optional<Arrangement> earlier =
-                from == null ? Optional.empty() : Optional.of(EarlierPlan.parse(read(from, terminal), file.topology()));
+        Optional<Arrangement> earlier = from == null
+                ? Optional.empty()
+                : Optional.of(EarlierPlan.parse(read(from, EarlierPlan.ADVICE, terminal), file.topology()));
         try {
             PlanReport report = terminal.whileShowing("planning", () -> plan(file, earlier, policy));
             json.print(terminal, report, PlanText.of(report, code == null, earlier.isPresent()));
@@ -154,9 +152,9 @@ final class PlanCommand implements Subcommand {
         }
     }
 
-    private static Value read(String name, Terminal terminal) throws IOException {
+    private static Value read(String name, String advice, Terminal terminal) throws IOException {
         if (name.equals(STANDARD_INPUT)) {
-            return Value.read(terminal.in(), "standard input");
+            return Value.read(terminal.in(), "standard input", advice);
         }
         if (name.isEmpty()) {
             throw new UsageException("a file's name is empty");
@@ -166,7 +164,7 @@ final class PlanCommand implements Subcommand {
             throw new IOException(name + " is a folder, not a JSON file");
         }
         try (InputStream in = Files.newInputStream(path)) {
-            return Value.read(in, name);
+            return Value.read(in, name, advice);
         }
     }
 }

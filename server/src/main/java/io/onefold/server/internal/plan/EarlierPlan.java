@@ -8,13 +8,15 @@ import java.util.List;
 
 /** The input of {@code --from}: the output of {@code --json}, or just its arrangement. */
 public final class EarlierPlan {
+    public static final String ADVICE = "; --from takes the output of 'onefold plan --json'";
+
     private EarlierPlan() {}
 
     /** A component whose device is gone or not named gets its server's name, which the planner understands. */
     public static Arrangement parse(Value root, Topology topology) throws IOException {
         Value arrangement = root.isList() ? root : root.get("arrangement");
         if (!arrangement.isGiven()) {
-            throw root.wrong("has no arrangement; --from takes the output of 'onefold plan --json'");
+            throw root.wrong("has no arrangement" + ADVICE);
         }
         List<Value> groups = arrangement.list();
         List<Value> devices = root.isList() || !root.get("devices").isGiven()

@@ -64,8 +64,8 @@ public final class PlanText {
     }
 
     private static String moves(PlanReport plan) {
-        if (plan.transfers() + plan.localMoves() == 0) {
-            return "nothing";
+        if (plan.transfers() == 0) {
+            return plan.localMoves() == 0 ? "nothing" : Text.count(plan.localMoves(), "component") + " within servers";
         }
         return Text.count(plan.transfers(), "component") + " between servers: "
                 + percent((double) plan.transfers() / plan.groups() / plan.width()) + " of the data, at most "

@@ -3,8 +3,10 @@ package io.onefold.server.internal.plan;
 import io.onefold.balancer.Device;
 import io.onefold.balancer.Server;
 import io.onefold.balancer.Topology;
+import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -20,6 +22,9 @@ import java.util.stream.Collectors;
  */
 public record TopologyFile(
         Topology topology, OptionalInt groups, OptionalInt width, OptionalInt maxPerServer, List<String> ignoredKeys) {
+    /** No real system has devices that differ so much. */
+    private static final long IMPLAUSIBLE_RATIO = 1_000_000;
+
     public static TopologyFile parse(Value root, ToLongFunction<String> sizes) throws IOException {
         List<Value> entries = root.get("servers").list();
         Set<String> ignored = root.keysOtherThan("name", "groups", "width", "maxPerServer", "servers")
@@ -41,6 +46,25 @@ public record TopologyFile(
         } catch (IllegalArgumentException e) {
             throw root.wrong("is not a topology: " + e.getMessage());
         }
+    }
+
+    /** What is allowed, but probably not meant. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (!ignoredKeys.isEmpty()) {
+            warnings.add("ignoring the unknown " + (ignoredKeys.size() == 1 ? "key '" : "keys '")
+                    + String.join("', '", ignoredKeys) + "'");
+        }
+        List<Device> rising = topology.servers().stream()
+                .flatMap(server -> server.devices().stream())
+                .sorted(Comparator.comparingLong(Device::capacityBytes))
+                .toList();
+        Device least = rising.getFirst();
+        if (least.capacityBytes() < rising.getLast().capacityBytes() / IMPLAUSIBLE_RATIO) {
+            warnings.add("'" + least.name() + "' has only " + Text.size(least.capacityBytes()) + ", beside "
+                    + Text.size(rising.getLast().capacityBytes()) + "; a size without a unit counts bytes");
+        }
+        return warnings;
     }
 
     static String deviceName(String server, String device) {

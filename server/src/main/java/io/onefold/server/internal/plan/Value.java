@@ -47,8 +47,8 @@ public final class Value {
         this.path = path;
     }
 
-    /** Jackson knows a byte order mark and UTF-16. */
-    public static Value read(InputStream in, String file) throws IOException {
+    /** Jackson knows a byte order mark and UTF-16. The {@code advice} ends the message about a file that is not JSON. */
+    public static Value read(InputStream in, String file, String advice) throws IOException {
         try {
             JsonNode root = MAPPER.readTree(in);
             if (root.isMissingNode()) {
@@ -61,7 +61,7 @@ public final class Value {
             String cause = e.getOriginalMessage()
                     .replaceFirst("(?s) ?(\\((start marker|for \\w+ starting|bound as)|: enable ).*", "");
             throw new InputException(file + place + ": not valid JSON: " + cause
-                    + (cause.contains("UTF-8") ? "; it must be UTF-8, with straight quotes" : ""));
+                    + (cause.contains("UTF-8") ? "; it must be UTF-8, with straight quotes" : advice));
         } catch (CharConversionException e) {
             throw new InputException(file + ": not text; save it as UTF-8");
         }

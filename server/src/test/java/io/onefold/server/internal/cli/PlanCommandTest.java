@@ -89,6 +89,13 @@ class PlanCommandTest {
     }
 
     @Test
+    void aForgottenUnitIsPointedOut() throws IOException {
+        plan(FOUR.replace("4000000000000", "4000")).exits(0, "'b' has only 3.9 KiB, beside 3.6 TiB");
+        assertThat(plan(FOUR.replace("4000000000000", "\"4GB\"")).succeeds().err())
+                .isEmpty();
+    }
+
+    @Test
     void theTransfersAreTheSlotsWhoseServerChanges() throws IOException {
         JsonNode before = plan(THREE, "--json").succeeds().json().get("arrangement");
         JsonNode after = plan(FOUR, "--json", "--minimal", "--from", file(before.toString()))
@@ -138,6 +145,10 @@ class PlanCommandTest {
                         replaced.get("transfers").asInt(),
                         replaced.get("localMoves").asInt()))
                 .containsExactly(0, 4);
+        assertThat(plan(DISKS.replace("sda", "sdc"), "--from", saved(DISKS))
+                        .succeeds()
+                        .out())
+                .contains("moves       4 components within servers");
     }
 
     @Test
@@ -205,6 +216,7 @@ class PlanCommandTest {
         plan("").exits(1, "is empty");
         plan(THREE, "--from", file(THREE)).exits(1, "--from takes the output of 'onefold plan --json'");
         plan(THREE, "--from", file("[[\"a\", \"b\", \"c\"], [\"a\"]]")).exits(1, "group 1 has 1 components");
+        plan(THREE, "--from", file(plan(THREE).out())).exits(1, "--from takes the output of 'onefold plan --json'");
         plan(THREE, "--from", temp).exits(1, "is a folder");
         plan(THREE, "--erasure", "4+2").exits(2, "width is 3");
         plan(THREE, "--minimal", "--racks", "spread").exits(2, "ignores racks");
