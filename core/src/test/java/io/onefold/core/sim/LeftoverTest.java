@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,6 +80,29 @@ class LeftoverTest {
         machine.device(1).unplug(new Random(0));
         try (Onefold store = open(machine, 2, 1)) {
             assertThat(store.maintenance().verify().problems()).containsExactly("/disk1 is missing or empty");
+        }
+    }
+
+    @Test
+    void aRemnantThatIsTakenInDoesNotRestOnOneFolder() throws IOException {
+        Machine machine = new Machine(3);
+        try (Onefold store = open(machine, 1, 2)) {
+            put(store, "name", DATA);
+        }
+        Consumer<MemoryDevice> copy = machine.device(1).backUp(new Random(0));
+        machine.device(0).unplug(new Random(0));
+        try (Onefold store = open(machine, 1, 2)) {
+            store.delete("name");
+            store.maintenance().collect();
+        }
+        copy.accept(machine.device(1));
+        open(machine, 1, 2).close();
+        machine.device(1).files("packs").forEach(file -> machine.device(1).flipBit(file.getKey(), 2));
+        machine.devices().forEach(MemoryDevice::deleteIndex);
+
+        try (Onefold store = open(machine, 1, 2)) {
+            put(store, "other", DATA);
+            assertThat(store.list("", "", 10)).containsExactly("other");
         }
     }
 

@@ -100,6 +100,11 @@ public final class Removals {
         return announced.contains(file);
     }
 
+    /** Those that may be needed after all. */
+    public List<Id> inDoubt() {
+        return doubtful.stream().sorted().toList();
+    }
+
     public List<Id> condemned() {
         return announced.stream().filter(this::isCondemned).toList();
     }

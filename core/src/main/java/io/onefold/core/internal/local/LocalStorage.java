@@ -91,7 +91,21 @@ public final class LocalStorage implements Storage, Packs, Roots {
     }
 
     public void settleRemovals() throws IOException {
+        for (Id pack : removals.inDoubt()) {
+            if (index.packs().find(pack) != null) {
+                restore(pack);
+            }
+        }
         removals.settle(file -> sealer.holds(file) || index.packs().find(file) != null);
+    }
+
+    /** A pack whose removal is called off may be on one folder only. Without its notice, damage there would stop all writes. */
+    private void restore(Id pack) throws IOException {
+        try {
+            shelf.check(pack, true);
+        } catch (CorruptDataException expected) {
+            // Nothing of it is left, which recovery has noted.
+        }
     }
 
     public Folders folders() {
