@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import folder_sections, nights_section, s3_sections, upkeep_sections
+from harness import cluster_sections, folder_sections, nights_section, s3_sections, upkeep_sections
 from harness.report import print_machine
 from harness.setup import CORPORA, Setup
 
@@ -28,12 +28,15 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "encryption": (upkeep_sections.encryption, []),
     "background": (upkeep_sections.background, ["go"]),
     "blocks": (upkeep_sections.blocks, ["mvn"]),
+    "cluster-size": (cluster_sections.size, []),
+    "cluster-speed": (cluster_sections.speed, ["go"]),
+    "cluster-cost": (cluster_sections.cost, ["go"]),
     "more": (folder_sections.more, ["restic", "borg"]),
 }
 
 
 def main() -> None:
-    sections = "\n".join(f"  {name:10} {section.__doc__}" for name, (section, _) in SECTIONS.items())
+    sections = "\n".join(f"  {name:14} {section.__doc__}" for name, (section, _) in SECTIONS.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=f"sections:\n{sections}", formatter_class=argparse.RawDescriptionHelpFormatter
     )

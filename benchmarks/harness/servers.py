@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import boto3
+from botocore.config import Config
 
 from harness.setup import BENCHMARKS, LAUNCHER, run
 
@@ -40,6 +41,14 @@ class Server:
     pid: int
     store: Path
 
+    @staticmethod
+    def of(onefold: subprocess.Popen[str], store: Path) -> "Server":
+        """Waits until it is ready."""
+        ready = onefold.stdout and re.search(r"s3=http://(\S+)", onefold.stdout.readline())
+        if not ready:
+            raise RuntimeError("Onefold did not start")
+        return Server(ready[1], onefold.pid, store)
+
     def drive(self, workload: str, load: Load) -> dict[str, float]:
         """Runs one of the load client's workloads, and returns its times."""
         target = [f"-address={self.address}", f"-bucket={load.bucket}"]
@@ -48,9 +57,11 @@ class Server:
         os.sync()
         return dict(json.loads(run(load_client(), *target, *shape, workload, env=keys)))
 
-    def boto3_client(self) -> Any:
+    def boto3_client(self, attempts: int = 5) -> Any:
         session = boto3.Session(ACCESS_KEY, SECRET_KEY, region_name="us-east-1")
-        return session.client("s3", endpoint_url=f"http://{self.address}")
+        return session.client(
+            "s3", endpoint_url=f"http://{self.address}", config=Config(retries={"total_max_attempts": attempts})
+        )
 
     def delete_objects(self, bucket: str, every: int = 1) -> None:
         s3 = self.boto3_client()
@@ -61,14 +72,16 @@ class Server:
 
     def collect(self, throttled: bool) -> int:
         """Has Onefold collect, without starting a JVM beside it, and returns the bytes freed."""
+        return int(json.loads(self.admin("POST", f"/v1/gc?throttled={str(throttled).lower()}"))["freedBytes"])
+
+    def admin(self, method: str, path: str) -> str:
         access = json.loads((self.store / "admin.json").read_text())
         with closing(HTTPConnection(access["url"].removeprefix("http://"))) as admin:
-            path = f"/v1/gc?throttled={str(throttled).lower()}"
-            admin.request("POST", path, headers={"Authorization": f"Bearer {access['token']}"})
+            admin.request(method, path, headers={"Authorization": f"Bearer {access['token']}"})
             reply = admin.getresponse()
             if reply.status != 200:
-                raise RuntimeError(f"the collection failed: {reply.read()!r}")
-            return int(json.load(reply)["freedBytes"])
+                raise RuntimeError(f"{path} failed: {reply.read()!r}")
+            return reply.read().decode()
 
     def peak_resident_bytes(self) -> int:
         return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
@@ -82,10 +95,7 @@ def onefold(store: Path, java_options: str | None = None) -> Iterator[Server]:
     if java_options:
         env["JAVA_OPTS"] = f"{java_options} -XX:+ExitOnOutOfMemoryError"
     with running(command, env) as process:
-        ready = process.stdout and re.search(r"s3=http://(\S+)", process.stdout.readline())
-        if not ready:
-            raise RuntimeError("Onefold did not start")
-        yield Server(ready[1], process.pid, store)
+        yield Server.of(process, store)
 
 
 @contextmanager
