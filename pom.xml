@@ -23,6 +23,7 @@
     <module>gpu</module>
     <module>s3-adapter</module>
     <module>balancer</module>
+    <module>tiering</module>
     <module>server</module>
     <module>benchmarks</module>
     <module>it-tests</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>io.onefold</groupId>
         <artifactId>onefold-balancer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.onefold</groupId>
+        <artifactId>onefold-tiering</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -16,7 +16,7 @@ public final class Secret {
     private static final Pattern PADDING = Pattern.compile("\\A(?:\u00EF\u00BB\u00BF)?\\s*+|(?<!\\s)\\s++\\z");
 
     static {
-        Credential.lookInto(secret -> secret.credential);
+        Credential.lookInto(secret -> secret.credential, Secret::new);
     }
 
     private final Credential credential;

@@ -47,6 +47,7 @@ final class Architecture {
                     "on another family's internal classes",
                     use -> isInternal(use.getTargetClass())
                             && !isCluster(use.getOriginClass())
+                            && !isOfTheTier(use)
                             && !family(use.getOriginClass()).equals(family(use.getTargetClass()))));
 
     static final ArchRule NO_INTERNAL_TYPE_IN_THE_API = classes()
@@ -105,6 +106,12 @@ final class Architecture {
     /** The cluster is a second implementation of the engine's and the table's inner interfaces. */
     private static boolean isCluster(JavaClass type) {
         return type.getPackageName().startsWith("io.onefold.server.internal.cluster");
+    }
+
+    /** The tier copies blocks and versions as they are stored, and the server runs its jobs. */
+    private static boolean isOfTheTier(Dependency use) {
+        return family(use.getOriginClass()).equals("tiering")
+                || family(use.getTargetClass()).equals("tiering");
     }
 
     private static boolean isPure(JavaClass type) {

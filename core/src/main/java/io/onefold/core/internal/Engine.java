@@ -16,6 +16,7 @@ import io.onefold.core.RootChange;
 import io.onefold.core.Session;
 import io.onefold.core.StoreStats;
 import io.onefold.core.internal.blob.BlobTools;
+import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Traffic;
 import io.onefold.core.internal.storage.Storage;
 import java.io.ByteArrayOutputStream;
@@ -40,6 +41,7 @@ public final class Engine implements Onefold {
     private final Storage storage;
     private final BlobTools blobTools;
     private final Supplier<Protection> protection;
+    private final Supplier<StoreIdentity> identity;
     private final Maintenance maintenance;
     private final Closeable parts;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -50,11 +52,13 @@ public final class Engine implements Onefold {
             Storage storage,
             BlobTools blobTools,
             Supplier<Protection> protection,
+            Supplier<StoreIdentity> identity,
             Function<Engine, Maintenance> maintenance,
             Closeable parts) {
         this.storage = storage;
         this.blobTools = blobTools;
         this.protection = protection;
+        this.identity = identity;
         this.parts = parts;
         this.maintenance = maintenance.apply(this);
     }
@@ -185,6 +189,15 @@ public final class Engine implements Onefold {
 
     boolean isClosed() {
         return closed.get();
+    }
+
+    public StoreIdentity identity() {
+        return identity.get();
+    }
+
+    /** For the cloud tier, which copies blocks as they are stored. */
+    public BlockStore blocks() {
+        return blobTools.blocks();
     }
 
     public Traffic traffic() {

@@ -57,6 +57,7 @@ final class LocalStore {
                 storage,
                 BlobTools.over(blocks, settings.deltas(), membership.chunking(), keys, tools, memory),
                 () -> ProtectionNow.of(storage, keys),
+                () -> new StoreIdentity(membership.store(), membership.chunking(), keys, membership.wrappedKey()),
                 engine -> new EngineMaintenance(
                         new EngineMaintenance.Parts(
                                 engine,

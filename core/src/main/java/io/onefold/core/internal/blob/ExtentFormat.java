@@ -80,7 +80,10 @@ public final class ExtentFormat {
 
     /** A node's extents, checked against what its parent says of it. */
     static List<Extent> children(Extent.Node node, BlockReader reader) throws IOException {
-        PlainBlock block = reader.read(node.address());
+        return children(node, reader.read(node.address()));
+    }
+
+    public static List<Extent> children(Extent.Node node, PlainBlock block) throws CorruptDataException {
         if (block.kind() != BlockKind.BLOB_NODE
                 || block.body().length() != node.length()
                 || block.body().crc32c() != node.crc()) {

@@ -37,6 +37,11 @@ public final class Keyring {
         return new Keyring(master);
     }
 
+    /** The keys whose {@link #master} that is. */
+    public static Keyring of(byte[] master) {
+        return new Keyring(master.clone());
+    }
+
     static byte[] randomBytes(int count) {
         byte[] bytes = new byte[count];
         RANDOM.nextBytes(bytes);
@@ -47,8 +52,8 @@ public final class Keyring {
         return master != null;
     }
 
-    byte[] master() {
-        return requireNonNull(master);
+    public byte[] master() {
+        return requireNonNull(master).clone();
     }
 
     public byte[] fingerprintKey() {

@@ -86,7 +86,7 @@ record Roster(Descriptor descriptor, Keyring keys, List<Folder> present, boolean
         List<Id> members =
                 Stream.generate(() -> Id.random(entropy)).limit(findings.size()).toList();
         Credential credential = wishes.credential();
-        Keyring keys = credential == null ? Keyring.NONE : Keyring.generate(entropy);
+        Keyring keys = credential == null ? Keyring.NONE : credential.keysOfANewStore(entropy);
         Descriptor descriptor = new Descriptor(
                 store,
                 1,

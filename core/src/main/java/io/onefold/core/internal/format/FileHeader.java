@@ -29,7 +29,9 @@ public record FileHeader(Type type, Id store, Id file) {
         REMOVALS('R'),
         INDEX('I'),
         NODE('N'),
-        JOURNAL('J');
+        JOURNAL('J'),
+        TIER_CONTAINER('C'),
+        TIER_RECORDS('T');
 
         private final char letter;
 

@@ -59,7 +59,7 @@ record Terms(
 
     static Terms fresh(Erasure code, @Nullable Credential credential) {
         Id cluster = Id.random(RANDOM);
-        Keyring keys = credential == null ? Keyring.NONE : Keyring.generate(RANDOM);
+        Keyring keys = credential == null ? Keyring.NONE : credential.keysOfANewStore(RANDOM);
         return of(
                 new Charter(cluster, code, Chunking.contentDefined(), keys),
                 credential == null ? null : WrappedKey.wrap(keys, credential, cluster),
@@ -105,15 +105,15 @@ record Terms(
             throw new WrongKeyException(
                     "the cluster is not encrypted, and only a new one can be: give no key file or passphrase", false);
         }
-        Keyring keys = key.isEmpty()
-                ? Keyring.NONE
-                : WrappedKey.readFrom(new ByteSource(Bytes.of(HexFormat.of().parseHex(key))))
-                        .unwrap(credential, cluster, "the cluster");
+        WrappedKey wrapped = key.isEmpty()
+                ? null
+                : WrappedKey.readFrom(new ByteSource(Bytes.of(HexFormat.of().parseHex(key))));
+        Keyring keys = wrapped == null ? Keyring.NONE : wrapped.unwrap(credential, cluster, "the cluster");
         Chunking chunking = minChunkBytes == maxChunkBytes ? Chunking.fixed(maxChunkBytes) : Chunking.contentDefined();
         if (chunking.minBytes() != minChunkBytes || chunking.maxBytes() != maxChunkBytes) {
             throw new FormatTooNewException(
                     "the cluster asks for cuts that only a newer Onefold makes: upgrade this node");
         }
-        return new Charter(cluster, erasure, chunking, keys);
+        return new Charter(cluster, erasure, chunking, keys, wrapped);
     }
 }

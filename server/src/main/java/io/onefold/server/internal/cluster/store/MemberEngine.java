@@ -2,6 +2,7 @@ package io.onefold.server.internal.cluster.store;
 
 import io.onefold.core.Maintenance;
 import io.onefold.core.internal.Engine;
+import io.onefold.core.internal.StoreIdentity;
 import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.pack.PackTools;
@@ -98,6 +99,7 @@ public final class MemberEngine {
                 BlobTools.over(blocks, setup.deltas(), charter.chunking(), charter.keys(), parts.tools(), memory),
                 () -> ClusterProtection.of(
                         control, parts.reader().damagedReads().sum()),
+                () -> new StoreIdentity(charter.cluster(), charter.chunking(), charter.keys(), charter.key()),
                 unused -> maintenance,
                 this::shutDown);
         presence = new Presence(setup, home, dispatcher, setup.ids().get());
