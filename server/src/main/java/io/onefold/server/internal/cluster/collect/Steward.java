@@ -57,10 +57,10 @@ public final class Steward {
     private final BlockStore blocks;
     private final Witness witness;
 
-    public Steward(PackParts parts, BlockStore blocks, Scratch.Place spill) {
+    public Steward(PackParts parts, Id run, BlockStore blocks, Scratch.Place spill) {
         this.parts = parts;
         this.blocks = blocks;
-        witness = new Witness(parts.control(), blocks, epoch -> {
+        witness = new Witness(parts.control(), run, blocks, epoch -> {
             Scratch scratch = new Scratch(spill);
             Marks marks = new Marks(parts.rpc(), epoch);
             return new Stewardship(

@@ -4,7 +4,6 @@ import io.onefold.core.Address;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.storage.IndexEntry;
-import io.onefold.server.internal.cluster.control.ClusterState;
 import io.onefold.server.internal.cluster.index.Copies;
 import io.onefold.server.internal.cluster.pack.PackParts;
 import io.onefold.server.internal.cluster.pack.Survey;
@@ -46,17 +45,14 @@ record Substitutes(PackParts parts, Marks marks) {
         for (IndexEntry other : copies.entries()) {
             Id otherPack = other.place().pack();
             Address base = other.base();
-            ClusterState state = parts.control().state();
+
             if (!otherPack.equals(pack)
                     && (base == null || base.equals(block.base()))
-                    && !state.sweep().condemns(otherPack)
-                    && !state.damaged().contains(otherPack)) {
+                    && !parts.control().state().damaged().contains(otherPack)
+                    && parts.surveyor().protects(otherPack)) {
                 Survey survey = parts.surveyor().full(otherPack);
                 // A small pack's writer deletes it once it has made a copy, and that may be this very pack.
-                if (survey.isConfirmed()
-                        && survey.margin() >= 0
-                        && !survey.has(Form.SMALL)
-                        && choice.accepts(other, survey, block)) {
+                if (!survey.has(Form.SMALL) && choice.accepts(other, survey, block)) {
                     return true;
                 }
             }

@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cluster.collect;
 
 import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.storage.Roots;
 import io.onefold.server.internal.cluster.control.ClusterState;
 import io.onefold.server.internal.cluster.control.Control;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps this node's sessions in step with the cluster's collections, and vouches for them in commits. */
 public final class Witness {
     private final Control control;
+    private final Id run;
     private final BlockStore blocks;
     private final Function<Long, Stewardship> newStewardship;
     private final ReentrantLock lock = new ReentrantLock();
@@ -23,8 +25,9 @@ public final class Witness {
     private @Nullable Stewardship current;
     private boolean closed;
 
-    Witness(Control control, BlockStore blocks, Function<Long, Stewardship> newStewardship) {
+    Witness(Control control, Id run, BlockStore blocks, Function<Long, Stewardship> newStewardship) {
         this.control = control;
+        this.run = run;
         this.blocks = blocks;
         this.newStewardship = newStewardship;
     }
@@ -50,9 +53,11 @@ public final class Witness {
             if (current != null && !sweep.isRunning(epoch)) {
                 leave();
             }
-            Sweep.Run run = sweep.run();
+            Sweep.Run collection = sweep.run();
             if (sweep.epoch() != epoch && !closed) {
-                if (run != null && run.nodes().contains(control.self())) {
+                // The marks and pins of an earlier run of this node are gone, so its collection must not go on.
+                boolean isEnrolled = self != null && self.run().equals(run);
+                if (isEnrolled && collection != null && collection.nodes().contains(control.self())) {
                     join(sweep.epoch());
                 }
                 epoch = sweep.epoch();

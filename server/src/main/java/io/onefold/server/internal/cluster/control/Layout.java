@@ -58,6 +58,19 @@ public record Layout(long version, SortedMap<Id, Member> members, List<Group> gr
         return (int) group.components().stream().filter(Component::whole).count();
     }
 
+    /** How many of a group's components are on sites that are down, for now or for good. */
+    public int downIn(Group group) {
+        return (int)
+                group.components().stream().filter(each -> !isUp(each.site())).count();
+    }
+
+    /** How many of those will not be back, as the operator has said. */
+    public int lostIn(Group group) {
+        return (int) group.components().stream()
+                .filter(each -> member(each.site().node()).fate() == Member.Fate.LOST)
+                .count();
+    }
+
     /** How many more nodes may fail with no pack lost. It is a lower bound. */
     public int margin(Erasure code) {
         return groups.stream().mapToInt(Layout::wholeIn).min().orElse(0) - code.data();

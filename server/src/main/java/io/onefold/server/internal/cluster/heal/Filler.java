@@ -1,5 +1,7 @@
 package io.onefold.server.internal.cluster.heal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreFullException;
 import io.onefold.core.StoreUnavailableException;
@@ -28,7 +30,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -42,12 +43,15 @@ public final class Filler {
     /** The share of the time that it works, which leaves the rest to requests. */
     private static final double SHARE = 0.5;
 
+    private static final int MAX_REPORTED = 100;
+
     private record Owed(int group, int index, Component component, Site target, int whole) {}
 
     private final PackParts parts;
     private final Control control;
     private final Erasure code;
     private final LongAdder fetchedBytes = new LongAdder();
+    private final Set<Id> awaited = new HashSet<>();
 
     public Filler(PackParts parts) {
         this.parts = parts;
@@ -113,46 +117,77 @@ public final class Filler {
         return layout;
     }
 
+    /** A pack that must wait for an absent node does not hold up the others. */
     private void fill(Owed owed, Span span, Throttle throttle) throws IOException {
+        StoreUnavailableException waiting = null;
         for (int firstByte : span.firstBytes()) {
-            Census census = parts.rpc().retrying(unused -> {
-                Layout layout = requireWanted(owed, span);
-                Census taken = Census.take(parts.rpc(), layout, owed.group, firstByte);
-                // A site that has handed its component on deletes it, and would seem never to have had it.
-                if (control.latest().layout().groups().get(owed.group).changedAt() > layout.version()) {
-                    throw new StoreUnavailableException("the group keeps changing");
-                }
-                return taken;
-            });
-            for (Map.Entry<Id, List<Census.Listed>> pack : census.packs().entrySet()) {
-                for (Form form : Form.values()) {
-                    List<Census.Listed> listed = pack.getValue().stream()
-                            .filter(each -> each.fragment().form() == form)
-                            .toList();
-                    if (lacks(owed, form, listed, census)) {
-                        parts.rpc().retrying(unused -> fetch(requireWanted(owed, span), owed, pack.getKey(), form));
-                        throttle.rest();
+            Census census = censusFor(owed, span, firstByte);
+            for (Id pack : census.packs().keySet()) {
+                try {
+                    fill(owed, span, pack, census, throttle);
+                } catch (StoreUnavailableException e) {
+                    if (!Hopeless.is(e)) {
+                        throw e;
+                    }
+                    requireWanted(owed, span);
+                    waiting = e;
+                    if (awaited.size() < MAX_REPORTED && awaited.add(pack)) {
+                        LOG.warn(
+                                "The rebuild of pack {} waits for a node that is down. If that is gone for good, use `cluster replace`: {}",
+                                pack,
+                                e.getMessage());
                     }
                 }
+            }
+        }
+        if (waiting != null) {
+            throw waiting;
+        }
+    }
+
+    private Census censusFor(Owed owed, Span span, int firstByte) throws IOException {
+        return parts.rpc().retrying(unused -> {
+            Layout layout = requireWanted(owed, span);
+            Census taken = Census.take(parts.rpc(), layout, owed.group, firstByte);
+            // A site that has handed its component on deletes it, and would seem never to have had it.
+            if (control.latest().layout().groups().get(owed.group).changedAt() > layout.version()) {
+                throw new StoreUnavailableException("the group keeps changing");
+            }
+            return taken;
+        });
+    }
+
+    private void fill(Owed owed, Span span, Id pack, Census census, Throttle throttle) throws IOException {
+        List<Census.Listed> all = requireNonNull(census.packs().get(pack));
+        if (Census.componentsOf(all, Census.Listed::settled) <= code.parity()) {
+            parts.reindexIfScarce(pack, parts.surveyor().certain(pack));
+        }
+        for (Form form : Form.values()) {
+            List<Census.Listed> listed =
+                    all.stream().filter(each -> each.fragment().form() == form).toList();
+            if (lacks(owed, form, listed, census)) {
+                parts.rpc().retrying(unused -> fetch(requireWanted(owed, span), owed, pack, form));
+                throttle.rest();
             }
         }
     }
 
     private boolean lacks(Owed owed, Form form, List<Census.Listed> listed, Census census) {
-        if (listed.isEmpty()
-                || listed.stream()
-                        .anyMatch(each -> each.fragment().index() == owed.index
-                                && each.site().equals(owed.target))) {
+        List<Site> holders = listed.stream()
+                .filter(each -> each.fragment().index() == owed.index)
+                .map(Census.Listed::site)
+                .toList();
+        if (listed.isEmpty() || holders.contains(owed.target)) {
             return false;
         }
-        if (form == Form.CODED) {
-            // What only a site that was away has, was deleted meanwhile.
-            return !census.hasWholeComponent()
-                    || listed.stream().anyMatch(Census.Listed::whole)
-                    || listed.size() >= code.data() + code.leastMargin();
+        if (form != Form.CODED) {
+            return !holders.isEmpty() || Census.componentsOf(listed, Census.Listed::settled) <= code.parity();
         }
-        return listed.stream().anyMatch(each -> each.fragment().index() == owed.index)
-                || listed.stream().filter(Census.Listed::settled).count() <= code.parity();
+        // What only a site that was away has, was deleted meanwhile.
+        return (!holders.isEmpty() || !census.isBeyondHope(listed, code))
+                && (Layout.wholeIn(census.group()) == 0
+                        || listed.stream().anyMatch(Census.Listed::whole)
+                        || listed.size() >= code.data() + code.leastMargin());
     }
 
     private boolean fetch(Layout layout, Owed owed, Id pack, Form form) throws IOException {

@@ -61,6 +61,9 @@ public record Mender(PackParts parts, BlockStore blocks, IndexUpkeep index) {
             if (parts.control().layout().groupOf(pack).changedAt() > layout.version()) {
                 throw new StoreUnavailableException("the pack's group keeps changing");
             }
+            if (mend) {
+                parts.reindexIfScarce(pack, survey);
+            }
             for (Flaw flaw : flaws) {
                 report = report.plus(Report.problem(flaw.description, mend && mend(layout, survey, flaw)));
             }

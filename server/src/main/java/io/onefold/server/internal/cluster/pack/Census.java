@@ -13,6 +13,7 @@ import io.onefold.server.internal.cluster.rpc.Hopeless;
 import io.onefold.server.internal.cluster.rpc.Op;
 import io.onefold.server.internal.cluster.rpc.Rpc;
 import io.onefold.server.internal.cluster.rpc.Wire;
+import io.onefold.server.internal.cluster.shelf.Form;
 import io.onefold.server.internal.cluster.shelf.Fragment;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,13 +22,13 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * The packs of one group whose ids start with one byte. No site that was asked takes a write under an older map afterwards,
  * so whatever is written later goes by the map of the census, or a newer one.
- *
  */
-public record Census(SortedMap<Id, List<Listed>> packs, boolean hasWholeComponent) {
+public record Census(SortedMap<Id, List<Listed>> packs, Layout layout, Group group) {
     /** A fragment at a site, which is {@code whole} if it has taken every write to its component. */
     public record Listed(Site site, boolean settled, boolean whole, Fragment fragment) {}
 
@@ -62,16 +63,38 @@ public record Census(SortedMap<Id, List<Listed>> packs, boolean hasWholeComponen
                         .add(new Listed(each.site, settled, settled && each.component.whole(), fragment));
             }
         }
-        return new Census(packs, components.stream().anyMatch(Component::whole));
+        return new Census(packs, layout, layout.groups().get(group));
     }
 
-    /** Whether a census of this group would show every pack that was ever acknowledged, and not deleted since. */
-    public static boolean isComplete(Layout layout, Group group, Erasure code) {
-        long down = group.components().stream()
-                .filter(component -> !layout.isUp(component.site()))
+    /** How many components the fragments belong to. A site may have one under two names. */
+    public static int componentsOf(List<Listed> listed, Predicate<Listed> test) {
+        return (int) listed.stream()
+                .filter(test)
+                .map(each -> each.fragment.index())
+                .distinct()
                 .count();
+    }
+
+    /**
+     * Whether a pack cannot be read without the sites that are down, and is not worth waiting for: it was left half written or half
+     * deleted, or they will not be back. One that was acknowledged is in K+1 components at least, and in every whole one.
+     */
+    public boolean isBeyondHope(List<Listed> listed, Erasure code) {
+        int found = componentsOf(listed, each -> true);
+        int down = layout.downIn(group);
+        return down > 0
+                && found < code.data()
+                && listed.stream().allMatch(each -> each.fragment.form() == Form.CODED)
+                && (componentsOf(listed, Listed::whole) < Layout.wholeIn(group)
+                        || found + down < code.data() + code.leastMargin()
+                        || found + down - layout.lostIn(group) < code.data());
+    }
+
+    /** Whether a census of this group would show every pack that was ever acknowledged, and is neither deleted nor lost for good. */
+    public static boolean isComplete(Layout layout, Group group, Erasure code) {
+        int down = layout.downIn(group);
         // A write that met an outage is on two components at least, and on every one that is still whole.
-        return down <= code.parity() && (down <= 1 || Layout.wholeIn(group) > 0);
+        return down == layout.lostIn(group) || (down <= code.parity() && (down <= 1 || Layout.wholeIn(group) > 0));
     }
 
     /** Hears of a pack. */
@@ -101,7 +124,12 @@ public record Census(SortedMap<Id, List<Listed>> packs, boolean hasWholeComponen
                             layout, layout.groups().get(group), rpc.control().erasure())) {
                 throw Hopeless.because("too many nodes are down to list all packs");
             }
-            packs.addAll(take(rpc, layout, group, firstByte).packs.keySet());
+            Census census = take(rpc, layout, group, firstByte);
+            census.packs.forEach((pack, listed) -> {
+                if (!census.isBeyondHope(listed, rpc.control().erasure())) {
+                    packs.add(pack);
+                }
+            });
             if (completely
                     && rpc.control().latest().layout().groups().get(group).changedAt() > layout.version()) {
                 throw new StoreUnavailableException("a group keeps changing while it is listed");

@@ -1,5 +1,6 @@
 package io.onefold.server.internal.cluster.pack;
 
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.folders.Erasure;
@@ -55,6 +56,22 @@ public record PackParts(
         return layout.groupOf(pack).components().stream()
                 .filter(each -> layout.isUp(each.site()))
                 .count();
+    }
+
+    /**
+     * Gives the index a confirmed pack's entries again, if so little of it is left that it may have been deleted while its
+     * holders were away. That must come before it is made whole, since writers take a confirmed pack to be in every copy of the index.
+     */
+    public void reindexIfScarce(Id pack, Survey survey) throws IOException {
+        if (survey.isConfirmed()
+                && survey.isReadable()
+                && survey.holders() <= survey.code().parity()) {
+            try {
+                index.add(pack, reader.read(reader.open(pack, survey)).blocks(), false);
+            } catch (CorruptDataException expected) {
+                // It cannot be made whole either.
+            }
+        }
     }
 
     Keyring keys() {

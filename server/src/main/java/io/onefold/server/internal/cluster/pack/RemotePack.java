@@ -107,19 +107,19 @@ public final class RemotePack implements PackSource {
         if (metSilence) {
             throw new StoreUnavailableException("nodes that hold " + name() + " do not answer");
         }
-        if (mayBeMendedByTheAbsent(known)) {
+        if (mayBeMendedByTheAbsent(known, layout.lostIn(layout.groupOf(id)))) {
             throw Hopeless.because("too many of the nodes that hold " + name() + " are down");
         }
         throw new CorruptDataException(name() + " is missing, or damaged in too many fragments at byte " + position);
     }
 
     /** The remnants of a pack that even the nodes which are down could not complete are only debris. */
-    private static boolean mayBeMendedByTheAbsent(Survey survey) {
-        return survey.unheard() > 0
+    private static boolean mayBeMendedByTheAbsent(Survey survey, int lost) {
+        int awaited = survey.unheard() - lost;
+        return awaited > 0
                 && !isGone(survey)
                 && (!survey.has(Form.CODED)
-                        || survey.held().size() + survey.unheard()
-                                >= survey.code().data());
+                        || survey.held().size() + awaited >= survey.code().data());
     }
 
     /** Whether it has surely been moved or collected: had it not, some of the sites that answered would have it. */

@@ -168,9 +168,9 @@ public final class Sealer {
     private boolean supersede(SortedSet<Id> old, List<Id> copies, long fence) throws IOException {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             ClusterState state = control.state();
-            int needed = control.erasure().leastMargin();
+
             for (Id copy : copies) {
-                if (state.sweep().condemns(copy) || parts.surveyor().full(copy).margin() < needed) {
+                if (!parts.surveyor().protects(copy)) {
                     return false;
                 }
             }

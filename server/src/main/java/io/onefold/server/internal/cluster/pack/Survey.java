@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cluster.pack;
 
 import io.onefold.core.internal.folders.Erasure;
+import io.onefold.server.internal.cluster.control.Group;
 import io.onefold.server.internal.cluster.control.Site;
 import io.onefold.server.internal.cluster.shelf.Described;
 import io.onefold.server.internal.cluster.shelf.Form;
@@ -42,6 +43,23 @@ public record Survey(Erasure code, List<Held> held, int unheard) {
 
     public boolean isConfirmed() {
         return held.stream().anyMatch(each -> each.fragment().confirmed());
+    }
+
+    /** A site that has been away may have kept a pack that was deleted, with its entries, meanwhile. */
+    boolean isConfirmedByAWhole(Group group) {
+        return held.stream()
+                .anyMatch(each -> each.settled
+                        && each.fragment().confirmed()
+                        && group.components().get(each.fragment().index()).whole());
+    }
+
+    /** How many components have it at their settled sites, in any form. */
+    int holders() {
+        return (int) held.stream()
+                .filter(Held::settled)
+                .map(each -> each.fragment().index())
+                .distinct()
+                .count();
     }
 
     public boolean has(Form form) {

@@ -51,6 +51,8 @@ public final class Surveyor {
             .maximumSize(MAX_REMEMBERED)
             .build();
 
+    private volatile boolean hasCaughtUp;
+
     public Surveyor(Rpc rpc) {
         this.rpc = rpc;
         control = rpc.control();
@@ -58,6 +60,11 @@ public final class Surveyor {
 
     /** Whether a write may rely on a pack. */
     public boolean protects(Id pack) throws IOException {
+        if (!hasCaughtUp) {
+            // A node that has just started may be replaying a state from before a doom that it has answered already.
+            control.latest();
+            hasCaughtUp = true;
+        }
         while (true) {
             ClusterState state = control.state();
             if (state.sweep().condemns(pack)) {
@@ -65,7 +72,7 @@ public final class Surveyor {
             }
             Survey survey = full(pack);
             if (state.sweep().changes() == control.state().sweep().changes()) {
-                return survey.isConfirmed()
+                return survey.isConfirmedByAWhole(state.layout().groupOf(pack))
                         && survey.margin() >= control.erasure().leastMargin();
             }
         }

@@ -12,7 +12,7 @@ public final class Hopeless extends Exception {
         return new StoreUnavailableException(message, new Hopeless());
     }
 
-    static boolean is(StoreUnavailableException failure) {
+    public static boolean is(StoreUnavailableException failure) {
         return failure.getCause() instanceof Hopeless;
     }
 }

@@ -33,6 +33,7 @@ final class FragmentFiles {
         final ReentrantLock lock = new ReentrantLock();
 
         boolean exists;
+        boolean hasUnsyncedDeletions;
 
         /** Negative until it has been counted. */
         long bytes = -1;
@@ -156,8 +157,20 @@ final class FragmentFiles {
                     long size = sizeOf(fragment);
                     if (size > 0 && device.delete(fragment.path())) {
                         count(pack.firstByte(), -size);
+                        directories.get(pack.firstByte()).hasUnsyncedDeletions = true;
                     }
                 }
+            }
+            return true;
+        });
+    }
+
+    void syncDeletions(int firstByte) throws IOException {
+        Directory directory = directories.get(firstByte);
+        in(firstByte, () -> {
+            if (directory.hasUnsyncedDeletions) {
+                device.sync(Fragment.directory(firstByte));
+                directory.hasUnsyncedDeletions = false;
             }
             return true;
         });

@@ -16,8 +16,10 @@ import io.onefold.server.internal.cluster.rpc.Request;
 import io.onefold.server.internal.cluster.rpc.Wire;
 import io.onefold.server.internal.cluster.work.Clockwork;
 import java.io.IOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Answers for this node's fragments. */
 public final class Shelf {
@@ -125,9 +127,21 @@ public final class Shelf {
         Wire.list(reply, found, (sink, fragment) -> fragment.writeTo(sink));
     }
 
+    /** Durably, or a power cut could bring back a confirmed pack whose entries are gone. A small one would not be confirmed. */
     private void delete(ByteSource body) throws IOException {
+        record Directory(NodeDisk disk, int firstByte) {}
+        Set<Directory> touched = new LinkedHashSet<>();
         while (body.remaining() > 0) {
-            disk(body.id()).delete(body.id(), body.u8(), () -> true);
+            NodeDisk disk = disk(body.id());
+            Id pack = body.id();
+            disk.delete(pack, body.u8(), () -> true);
+            touched.add(new Directory(disk, pack.firstByte()));
+        }
+        for (Directory each : touched) {
+            each.disk.changing(() -> {
+                each.disk.files.syncDeletions(each.firstByte);
+                return true;
+            });
         }
     }
 

@@ -5,6 +5,7 @@ import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.StoreIdentity;
 import io.onefold.core.internal.blob.BlobTools;
 import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.server.internal.cluster.collect.Coordinator;
@@ -88,7 +89,8 @@ public final class MemberEngine {
                 new ClusterRoots(rpc, small, this::witness),
                 new Gauges(rpc, dispatcher, setup.disks(), home, filler));
         BlockStore blocks = new BlockStore(storage, setup.fingerprints(), parts.tools(), memory);
-        steward = new Steward(parts, blocks, setup.scratch());
+        Id run = setup.ids().get();
+        steward = new Steward(parts, run, blocks, setup.scratch());
         steward.serve(dispatcher, jobs, sealer, home);
         Coordinator coordinator = new Coordinator(rpc, jobs, small);
         Mender mender = new Mender(parts, blocks, new IndexUpkeep(rpc, new IndexShard(control, home, dispatcher)));
@@ -102,7 +104,7 @@ public final class MemberEngine {
                 () -> new StoreIdentity(charter.cluster(), charter.chunking(), charter.keys(), charter.key()),
                 unused -> maintenance,
                 this::shutDown);
-        presence = new Presence(setup, home, dispatcher, setup.ids().get());
+        presence = new Presence(setup, home, dispatcher, run);
         startOwnChores(filler, mender, coordinator);
         startLeadersChores();
     }
