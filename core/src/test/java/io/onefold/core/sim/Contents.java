@@ -14,7 +14,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Makes data that has much in common with what came before, deleted or not, since sharing is what collection can get wrong. */
-final class Contents {
+public final class Contents {
     private static final int REMEMBERED = 5;
 
     /** A stream stores nothing until it has this much. */
@@ -26,9 +26,9 @@ final class Contents {
     private final List<byte[]> files = new ArrayList<>();
     private final Deque<byte[]> retries = new ArrayDeque<>();
 
-    Contents(RandomGenerator random, Layout layout) {
+    public Contents(RandomGenerator random, Chunking chunking) {
         this.random = random;
-        cutsTars = layout.chunking().equals(Chunking.contentDefined());
+        cutsTars = chunking.equals(Chunking.contentDefined());
         earlier.add(fresh(5 * Layout.BLOCK_BYTES));
         for (int i = 0; i < 8; i++) {
             files.add(fresh(random.nextInt(200, 5000)));
@@ -42,11 +42,11 @@ final class Contents {
     }
 
     /** The same again, or something that would be stored as deltas against it. */
-    byte[] like(byte[] bytes) {
+    public byte[] like(byte[] bytes) {
         return Chance.oneIn(random, 3) ? bytes : Samples.edited(bytes, random.nextLong(), 2500);
     }
 
-    byte[] next() {
+    public byte[] next() {
         if (!retries.isEmpty()) {
             return retries.remove();
         }
@@ -61,7 +61,7 @@ final class Contents {
     }
 
     /** So long that part of it is stored, and its tree has begun, while the stream is still open. */
-    byte[] nextLong() {
+    public byte[] nextLong() {
         byte[] start = cutsTars ? tar() : blocks(6);
         byte[] bytes = new byte[STREAM_BUFFER_BYTES + 2 * start.length];
         for (int at = 0; at + start.length <= bytes.length; at += start.length * (cutsTars ? 4 : 1)) {

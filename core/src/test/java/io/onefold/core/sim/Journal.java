@@ -7,12 +7,12 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** What happened in a run, to be shown when it fails, and how often each kind of thing did. */
-final class Journal {
+public final class Journal {
     private final List<String> lines = new ArrayList<>();
     private final Map<String, Integer> counts = new TreeMap<>();
     private long digest;
 
-    void witness(Step step) {
+    public void witness(Step step) {
         digest = 1_000_003 * digest + Objects.hash(step.kind().name(), step.device(), step.name());
         if (step.name().equals(MemoryDatabase.MARKING_BY_BITS)) {
             count("marking by a pack's bits");
@@ -20,28 +20,28 @@ final class Journal {
     }
 
     /** It stands for every read and change of every disk, in order. */
-    long digest() {
+    public long digest() {
         return digest;
     }
 
-    void note(String line) {
+    public void note(String line) {
         lines.add(Thread.currentThread().getName() + ": " + line);
     }
 
-    void count(String event) {
+    public void count(String event) {
         counts.merge(event, 1, Integer::sum);
     }
 
-    void event(String event, Object detail) {
+    public void event(String event, Object detail) {
         count(event);
         note(event + " " + detail);
     }
 
-    List<String> lines() {
+    public List<String> lines() {
         return lines;
     }
 
-    Map<String, Integer> counts() {
+    public Map<String, Integer> counts() {
         return counts;
     }
 }

@@ -3,7 +3,6 @@ package io.onefold.core.sim;
 import io.onefold.core.internal.work.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -36,9 +34,6 @@ final class Scheduler {
     /** How long a thread may wait for one of the JDK's own. */
     private static final int DEADLOCK_SECONDS = 10;
 
-    /** Far above those that the JDK gives out. */
-    private static final long FIRST_THREAD_ID = 1L << 40;
-
     interface Work {
         void run() throws IOException;
     }
@@ -54,7 +49,7 @@ final class Scheduler {
     private final BlockingQueue<Runnable> wokenFromOutside = new LinkedBlockingQueue<>();
     private final List<Ready> ready = new ArrayList<>();
     private final List<Thread> alive = new ArrayList<>();
-    private long nextThreadId = FIRST_THREAD_ID;
+    private long started;
     private long now;
     private long raceEndsAt;
     private long napTicks;
@@ -65,42 +60,14 @@ final class Scheduler {
         this.random = random;
         ticksPerSwitch = 2 << random.nextInt(6);
         ticksPerNap = 30 << random.nextInt(5);
-        ThreadFactory virtual = builderOn(this::wake)
+        ThreadFactory virtual = SeededThreads.on(this::wake)
                 .uncaughtExceptionHandler((thread, thrown) -> failure = failure == null ? thrown : failure)
                 .factory();
         threads = work -> {
-            alive.add(withSeededChance(virtual.newThread(work)));
+            alive.add(SeededThreads.numbered(virtual.newThread(work), started++));
             return alive.getLast();
         };
         own = Executors.newThreadPerTaskExecutor(threads);
-    }
-
-    private static Thread.Builder.OfVirtual builderOn(Executor scheduler) {
-        try {
-            var constructor = Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder")
-                    .getDeclaredConstructor(Executor.class);
-            constructor.setAccessible(true);
-            return (Thread.Builder.OfVirtual) constructor.newInstance(scheduler);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("this Java has no virtual threads with a scheduler of their own", e);
-        }
-    }
-
-    /** The engine's caches evict by {@code ThreadLocalRandom}, which depends on these fields and takes no seed. */
-    private Thread withSeededChance(Thread unstarted) {
-        set(unstarted, "tid", nextThreadId++);
-        set(unstarted, "threadLocalRandomProbe", 1);
-        return unstarted;
-    }
-
-    private static void set(Thread thread, String name, Object value) {
-        try {
-            Field field = Thread.class.getDeclaredField(name);
-            field.setAccessible(true);
-            field.set(thread, value);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("this Java's threads have no " + name, e);
-        }
     }
 
     private void wake(Runnable thread) {

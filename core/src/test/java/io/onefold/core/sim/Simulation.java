@@ -38,7 +38,7 @@ final class Simulation {
     }
 
     private void run() throws IOException {
-        Contents contents = new Contents(world.random(), world.layout());
+        Contents contents = new Contents(world.random(), world.layout().chunking());
         Life.Image state = new Life.Image(new Machine(world.layout().folders(), world.journal()::witness), new Model());
         boolean created = false;
         for (int left = world.random().nextInt(2, 5); left > 0; left--) {
