@@ -7,6 +7,7 @@ import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.model.PlainBlock;
 import io.onefold.core.internal.storage.IndexEntry;
 import io.onefold.core.internal.work.Task;
 import io.onefold.server.internal.cluster.index.Copies;
@@ -133,7 +134,7 @@ final class Marker {
                 .copiesOf(news.stream().map(Mark::address).toList())
                 .iterator();
         List<Mark> next = new ArrayList<>();
-        List<Address> toRead = new ArrayList<>();
+        Map<Address, IndexEntry> toRead = new LinkedHashMap<>();
         Set<Id> neededPacks = new TreeSet<>();
         for (Mark mark : news) {
             List<IndexEntry> copies = found.next().entries();
@@ -151,14 +152,14 @@ final class Marker {
             }
             if (((mark.reasons() & Mark.TRACED) == Mark.TRACED && best.hasReferences())
                     || (mode == Mode.CHECK && isSuspect(best))) {
-                toRead.add(mark.address());
+                toRead.put(mark.address(), best);
             }
         }
         for (Id pack : neededPacks) {
             scratch.put(new ByteSink().id(pack).toArray(), new byte[] {Mark.KEPT});
         }
-        for (Address block : toRead) {
-            next.addAll(referencesOf(block, mode));
+        for (Map.Entry<Address, IndexEntry> block : toRead.entrySet()) {
+            next.addAll(referencesOf(block.getKey(), block.getValue(), mode));
         }
         marks.offer(next);
     }
@@ -176,9 +177,11 @@ final class Marker {
         }
     }
 
-    private List<Mark> referencesOf(Address block, Mode mode) throws IOException {
+    /** By the entry in hand, since another copy of the index may not yet have that of an unfinished write. */
+    private List<Mark> referencesOf(Address block, IndexEntry entry, Mode mode) throws IOException {
         try {
-            return reader.read(block).references().stream()
+            PlainBlock read = entry.base() == null ? reader.read(reader.locate(block, entry)) : reader.read(block);
+            return read.references().stream()
                     .map(each -> new Mark(each, Mark.TRACED))
                     .toList();
         } catch (CorruptDataException e) {
