@@ -8,6 +8,7 @@ import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.fragment.Shape;
+import io.onefold.core.internal.work.Task;
 import io.onefold.server.internal.cluster.control.Component;
 import io.onefold.server.internal.cluster.control.Control;
 import io.onefold.server.internal.cluster.control.Group;
@@ -32,6 +33,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +46,9 @@ public final class Filler {
     /** The share of the time that it works, which leaves the rest to requests. */
     private static final double SHARE = 0.5;
 
+    /** A small fragment costs several round trips and a sync, which these share. */
+    private static final int AT_ONCE = 8;
+
     private static final int MAX_REPORTED = 100;
 
     private record Owed(int group, int index, Component component, Site target, int whole) {}
@@ -51,7 +57,7 @@ public final class Filler {
     private final Control control;
     private final Erasure code;
     private final LongAdder fetchedBytes = new LongAdder();
-    private final Set<Id> awaited = new HashSet<>();
+    private final Set<Id> awaited = ConcurrentHashMap.newKeySet();
 
     public Filler(PackParts parts) {
         this.parts = parts;
@@ -65,27 +71,49 @@ public final class Filler {
 
     /** Fills all that it can, the least protected group first. */
     public void fillAll() throws IOException {
-        Throttle throttle = new Throttle(parts.rpc().clock(), parts.rpc().chores(), SHARE);
         Set<List<Integer>> tried = new HashSet<>();
         while (true) {
             Layout layout = control.layout();
-            Optional<Owed> next = owed(layout).stream()
+            List<Owed> next = owed(layout).stream()
                     .filter(owed -> !tried.contains(List.of(owed.group, owed.index)))
-                    .min(Comparator.comparingInt(Owed::whole));
+                    .sorted(Comparator.comparingInt(Owed::whole))
+                    .limit(AT_ONCE)
+                    .toList();
             if (next.isEmpty()) {
                 return;
             }
-            Owed owed = next.get();
-            tried.add(List.of(owed.group, owed.index));
-            try {
-                fill(owed, layout.span(owed.group), throttle);
-                control.submit(new MapCommand.Edit(
-                        List.of(new GroupEdit.Filled(owed.group, owed.index, owed.component.since()))));
-            } catch (StoreUnavailableException | StoreFullException e) {
-                LOG.debug("Component {} of group {} must wait: {}", owed.index, owed.group, e.getMessage());
-                parts.rpc().chores().requireRunning();
-                control.latest();
-            }
+            next.forEach(owed -> tried.add(List.of(owed.group, owed.index)));
+            fillTogether(next, layout);
+        }
+    }
+
+    private void fillTogether(List<Owed> all, Layout layout) throws IOException {
+        List<CompletableFuture<Optional<GroupEdit>>> fills = all.stream()
+                .map(owed -> parts.rpc().clock().submit("fill", () -> tryToFill(owed, layout.span(owed.group))))
+                .toList();
+        CompletableFuture<Void> ended = CompletableFuture.allOf(fills.toArray(CompletableFuture<?>[]::new));
+        // None may outlast this turn, even if another fails, since tidying comes next.
+        Task.await(ended.handle((unused, failure) -> true));
+        List<GroupEdit> filled = fills.stream()
+                .filter(fill -> !fill.isCompletedExceptionally())
+                .flatMap(fill -> fill.resultNow().stream())
+                .toList();
+        if (filled.isEmpty()) {
+            control.latest();
+        } else {
+            control.submit(new MapCommand.Edit(filled));
+        }
+        Task.await(ended);
+        parts.rpc().chores().requireRunning();
+    }
+
+    private Optional<GroupEdit> tryToFill(Owed owed, Span span) throws IOException {
+        try {
+            fill(owed, span, new Throttle(parts.rpc().clock(), parts.rpc().chores(), SHARE));
+            return Optional.of(new GroupEdit.Filled(owed.group, owed.index, owed.component.since()));
+        } catch (StoreUnavailableException | StoreFullException e) {
+            LOG.debug("Component {} of group {} must wait: {}", owed.index, owed.group, e.getMessage());
+            return Optional.empty();
         }
     }
 

@@ -30,6 +30,9 @@ public final class IndexKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(IndexKeeper.class);
     private static final double SHARE = 0.5;
 
+    /** Each report changes the map, so the copies that were fetched within this time share one. */
+    private static final Duration REPORT_DELAY = Duration.ofSeconds(1);
+
     private final PackParts parts;
     private final Control control;
     private final IndexUpkeep upkeep;
@@ -48,6 +51,8 @@ public final class IndexKeeper {
         Layout layout = control.layout();
         absences.observe(layout);
         Map<Span, IndexCopy> orphans = new LinkedHashMap<>();
+        Map<Span, IndexCopy> fetched = new LinkedHashMap<>();
+        long reportAt = parts.rpc().clock().after(REPORT_DELAY);
         for (int number = 0; number < layout.groups().size(); number++) {
             Group group = layout.groups().get(number);
             Span span = layout.span(number);
@@ -60,13 +65,21 @@ public final class IndexKeeper {
             if (copy.state() == IndexCopy.State.JOINING
                     && !layout.currentIn(group).isEmpty()) {
                 upkeep.fetch(span, copy, throttle::rest);
-                report(Map.of(span, copy));
+                fetched.put(span, copy);
+                if (parts.rpc().clock().isPast(reportAt)) {
+                    report(fetched);
+                    fetched.clear();
+                    reportAt = parts.rpc().clock().after(REPORT_DELAY);
+                }
             } else if (copy.state() == IndexCopy.State.JOINING
                     && group.index().stream()
                             .allMatch(each ->
                                     each.state() != IndexCopy.State.CURRENT || absences.isGone(layout, each.node()))) {
                 orphans.put(span, copy);
             }
+        }
+        if (!fetched.isEmpty()) {
+            report(fetched);
         }
         if (!orphans.isEmpty()) {
             rebuild(orphans, layout.groups().size());

@@ -25,12 +25,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The moves to start or stop now, under one map. */
 final class Moves {
-    private static final int MOVES_PER_DISK = 2;
+    /** As many as a node fills at once. */
+    private static final int MOVES_PER_DISK = 8;
+
     private static final int MAX_STEPS = 1 << 16;
 
     private final Layout layout;
@@ -116,8 +119,14 @@ final class Moves {
                 }
             }
         }
-        Set<String> receiving = new HashSet<>();
-        underWay().forEach(step -> step.moves().forEach(move -> receiving.add(move.to())));
+        Map<String, Integer> arriving = new HashMap<>();
+        Set<String> busy = new HashSet<>();
+        Consumer<Move> count = move -> {
+            if (arriving.merge(move.to(), 1, Integer::sum) >= MOVES_PER_DISK) {
+                busy.add(move.to());
+            }
+        };
+        underWay().forEach(step -> step.moves().forEach(count));
         TemporaryHomes homes = new TemporaryHomes(topology, terrain.rules(), 1);
         for (int number : needy) {
             List<Component> components = group(number).components();
@@ -133,10 +142,10 @@ final class Moves {
                             .toList(),
                     0,
                     components.stream().anyMatch(component -> component.transfer() != null));
-            homes.next(view, freeBytes, receiving)
+            homes.next(view, freeBytes, busy)
                     .filter(move -> needsShelter(components.get(move.index())) && takesMore(Terrain.siteOf(move.to())))
                     .ifPresent(move -> {
-                        receiving.add(move.to());
+                        count.accept(move);
                         start(List.of(move));
                     });
         }
