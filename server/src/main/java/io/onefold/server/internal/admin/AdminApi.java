@@ -63,7 +63,7 @@ final class AdminApi {
         String user = call.parameter("name");
         switch (route) {
             case HEALTH -> {
-                storage.buckets(""); // Throws unless the store answers.
+                storage.requireHealthy();
                 Condition condition = storage.condition();
                 call.reply(new Health(condition.status(), condition));
             }

@@ -207,6 +207,12 @@ public final class EmbeddedStorage implements Storage {
     }
 
     @Override
+    public void requireHealthy() throws IOException {
+        holding.requireInService();
+        Storage.super.requireHealthy();
+    }
+
+    @Override
     public Condition condition() {
         return caretaker.condition();
     }

@@ -20,6 +20,9 @@ public interface Holding extends Closeable {
 
     Condition condition();
 
+    /** Throws if clients should go to another node, even though this one may still answer them. */
+    default void requireInService() throws IOException {}
+
     boolean isNearlyFull() throws IOException;
 
     /** Whether background collections and scrubs are this process's to start. */

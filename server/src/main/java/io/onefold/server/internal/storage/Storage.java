@@ -59,6 +59,11 @@ public interface Storage extends AutoCloseable {
 
     Usage usage() throws IOException;
 
+    /** Throws unless the store answers, and clients should be sent here. */
+    default void requireHealthy() throws IOException {
+        buckets("");
+    }
+
     Condition condition() throws IOException;
 
     /** Frees the room of what was deleted or replaced. If {@code throttled}, it rests as background work does. */

@@ -1,6 +1,5 @@
 package io.onefold.server.internal.cluster.lead;
 
-import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
@@ -9,16 +8,16 @@ import io.onefold.server.internal.cluster.control.Layout;
 import io.onefold.server.internal.cluster.control.Member;
 import io.onefold.server.internal.cluster.control.MemberCommand;
 import io.onefold.server.internal.cluster.control.Site;
-import io.onefold.server.internal.cluster.rpc.Op;
 import io.onefold.server.internal.cluster.rpc.Rpc;
+import io.onefold.server.internal.cluster.rpc.Wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,24 +26,13 @@ public final class Monitor {
     public static final Duration PAUSE = Duration.ofMillis(200);
 
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
-    private static final Duration DEADLINE = Duration.ofSeconds(2);
-
-    /** Failures are counted, not seconds, so that a leader which was frozen itself does not take all for dead. */
-    private static final int TIMEOUTS = 2;
-
-    private static final int REFUSALS = 5;
 
     private final Rpc rpc;
     private final Control control;
-    private final Map<Id, Watch> watches = new HashMap<>();
+    private final Map<Id, Pings> pings = new HashMap<>();
+    private final Map<Id, List<Id>> unreachable = new TreeMap<>();
+    private final Cuts cuts = new Cuts(unreachable);
     private final Map<Site, Long> freeBytes = new ConcurrentHashMap<>();
-
-    private static final class Watch {
-        Rpc.@Nullable Call call;
-        long lateAt;
-        int timeouts;
-        int failures;
-    }
 
     public Monitor(Rpc rpc) {
         this.rpc = rpc;
@@ -57,43 +45,62 @@ public final class Monitor {
     }
 
     public void watch() throws IOException {
-        Layout layout = control.layout();
-        boolean leads = control.consensus().isLeader();
-        watches.keySet().removeIf(node -> !leads || !layout.members().containsKey(node));
-        for (Member member : leads ? layout.members().values() : List.<Member>of()) {
-            Watch watch = watches.computeIfAbsent(member.id(), node -> new Watch());
-            Rpc.Call call = watch.call;
-            if (member.fate() == Member.Fate.LOST || (call != null && !call.isDone())) {
-                continue;
+        Map<Id, Member> watched =
+                new TreeMap<>(control.consensus().isLeader() ? control.layout().members() : Map.of());
+        watched.values().removeIf(member -> member.fate() == Member.Fate.LOST);
+        pings.keySet().retainAll(watched.keySet());
+        unreachable.keySet().retainAll(watched.keySet());
+        for (Member member : watched.values()) {
+            Pings its = pings.computeIfAbsent(member.id(), node -> new Pings(rpc, node));
+            Optional<Bytes> answer = its.collect();
+            if (answer.isPresent()) {
+                hear(member, new ByteSource(answer.get()));
+            } else if (its.lastFailed()) {
+                unreachable.remove(member.id());
+                if (member.up() && its.keepFailing() && set(member, false)) {
+                    LOG.warn("Node {} is down", member.address());
+                }
             }
-            watch.call = null;
-            if (call != null) {
-                judge(member, watch, call);
-            }
-            watch.lateAt = rpc.clock().after(DEADLINE);
-            watch.call = rpc.send(layout, member.id(), Op.PING, new ByteSink(), DEADLINE);
+            its.send();
         }
+        avoidCuts();
     }
 
-    private void judge(Member member, Watch watch, Rpc.Call call) throws IOException {
-        Optional<Bytes> answer = call.answer();
-        if (answer.isEmpty()) {
-            watch.failures++;
-            watch.timeouts += rpc.clock().isPast(watch.lateAt) ? 1 : 0;
-            if (member.up() && (watch.timeouts >= TIMEOUTS || watch.failures >= REFUSALS) && set(member, false)) {
-                LOG.warn("Node {} is down", member.address());
-            }
-            return;
-        }
-        watch.failures = 0;
-        watch.timeouts = 0;
-        ByteSource reply = new ByteSource(answer.get());
+    private void hear(Member member, ByteSource reply) throws IOException {
         boolean isEnrolled = reply.id().equals(member.run());
+        unreachable.put(member.id(), Wire.list(reply, ByteSource::id));
         while (reply.remaining() > 0) {
             freeBytes.put(new Site(member.id(), reply.id()), reply.varint());
         }
-        if (!member.up() && isEnrolled && set(member, true)) {
+        if (!member.up() && isEnrolled && fitsIn(member.id()) && set(member, true)) {
             LOG.info("Node {} is back", member.address());
+        }
+    }
+
+    /** A new leader must first hear from all that are up, or it would bring back whoever answers first. */
+    private boolean fitsIn(Id node) {
+        Layout layout = control.layout();
+        return node.equals(control.self())
+                || (unreachable.keySet().containsAll(layout.upNodes())
+                        && cuts.partedFrom(node).stream().noneMatch(layout::isUp));
+    }
+
+    private void avoidCuts() throws IOException {
+        Layout layout = control.layout();
+        Optional<Member> culprit = cuts.culprit(layout::isUp, control.self()).map(layout::member);
+        if (culprit.isEmpty()) {
+            return;
+        }
+        List<String> others =
+                cuts.partedFrom(culprit.get().id()).stream().map(layout::nameOf).toList();
+        if (culprit.get().id().equals(control.self())) {
+            LOG.warn("This node should not lead, since calls between it and {} fail", others);
+            control.consensus().handOver();
+        } else if (set(culprit.get(), false)) {
+            LOG.warn(
+                    "Node {} counts as down, since calls between it and {} fail",
+                    culprit.get().address(),
+                    others);
         }
     }
 

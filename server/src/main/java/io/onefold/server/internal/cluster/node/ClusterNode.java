@@ -5,6 +5,7 @@ import io.onefold.core.ForeignFileException;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Protection;
+import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.EngineMetrics;
 import io.onefold.core.internal.fingerprint.FingerprintBackend;
 import io.onefold.core.internal.fingerprint.ScheduledFingerprints;
@@ -20,6 +21,7 @@ import io.onefold.server.internal.cluster.control.Charter;
 import io.onefold.server.internal.cluster.control.Control;
 import io.onefold.server.internal.cluster.control.Disk;
 import io.onefold.server.internal.cluster.control.Layout;
+import io.onefold.server.internal.cluster.control.Member;
 import io.onefold.server.internal.cluster.control.Replica;
 import io.onefold.server.internal.cluster.net.PeerNetwork;
 import io.onefold.server.internal.cluster.raft.RatisConsensus;
@@ -268,6 +270,17 @@ public final class ClusterNode implements Holding {
     }
 
     @Override
+    public void requireInService() throws StoreUnavailableException {
+        Member self = control.layout().members().get(control.self());
+        if (self == null || self.fate() != Member.Fate.STAYING) {
+            throw new StoreUnavailableException("this node is being removed from its cluster, or has been");
+        }
+        if (!self.up()) {
+            throw new StoreUnavailableException("the cluster takes this node for down");
+        }
+    }
+
+    @Override
     public boolean isNearlyFull() {
         return control.layout().members().values().stream()
                 .flatMap(member -> member.disks().stream())
@@ -301,6 +314,7 @@ public final class ClusterNode implements Holding {
                         LAST_SEAL);
             }
             engine.parts().rpc().chores().beginToStop();
+            raft.handOver();
         }
     }
 }

@@ -31,6 +31,9 @@ public interface Consensus {
     /** A hint for who does the chores: a deposed leader may believe this for a while. */
     boolean isLeader();
 
+    /** Asks another voter to lead, if this node does. It is only a wish, which a log may ignore. */
+    default void handOver() {}
+
     /** Those who vote, as far as this node knows. */
     List<Peer> voters();
 

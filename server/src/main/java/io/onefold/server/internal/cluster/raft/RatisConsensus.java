@@ -126,6 +126,18 @@ public final class RatisConsensus implements Consensus, Closeable {
         return info.isAlive() && info.isLeaderReady();
     }
 
+    @Override
+    public void handOver() {
+        try {
+            if (isLeader()) {
+                watch.handOver();
+                LOG.info("This node has handed the lead over");
+            }
+        } catch (IOException e) {
+            LOG.debug("No other voter took the lead", e);
+        }
+    }
+
     /** The leader, if this node has heard from it in the last seconds. */
     public Optional<Peer> leader() {
         return watch.activeLeader().map(Watch.Leader::peer);

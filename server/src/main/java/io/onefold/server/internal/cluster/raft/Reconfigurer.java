@@ -12,9 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.protocol.RaftClientReply;
-import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
-import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.protocol.exceptions.ReconfigurationTimeoutException;
 import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.RaftConfiguration;
@@ -124,18 +122,7 @@ final class Reconfigurer {
             throw new Refusal("without the node at " + peer.address() + " no majority of the voters would be up");
         }
         if (isSelf(peer)) {
-            Peer heir = rest.stream()
-                    .filter(voter -> watch.isUp(voter.id()))
-                    .max(Comparator.comparingLong(voter -> host.appenders().matchIndex(voter.id())))
-                    .orElseThrow(() -> new StoreUnavailableException("no other voter is up"));
-            requireSuccess(division.getRaftServer()
-                    .transferLeadership(new TransferLeadershipRequest(
-                            host.client(),
-                            division.getId(),
-                            host.identity().groupId(),
-                            CallId.getAndIncrement(),
-                            RaftPeerId.valueOf(heir.id()),
-                            host.tuning().silence().toMillis())));
+            watch.handOver();
             return;
         }
         boolean wasUp = watch.isUp(peer.id());

@@ -4,9 +4,12 @@ import io.onefold.core.StoreUnavailableException;
 import io.onefold.server.internal.cluster.raft.Consensus.Peer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.RaftServer;
@@ -103,17 +106,34 @@ final class Watch {
         }
     }
 
+    /** Has the voter that has most of the log lead in this node's place, which spares the wait for an election. */
+    void handOver() throws IOException {
+        RaftServer.Division division = host.running();
+        Peer heir = Peers.voters(division).stream()
+                .filter(voter -> !voter.id().equals(host.identity().self()) && isUp(voter.id()))
+                .max(Comparator.comparingLong(voter -> host.appenders().matchIndex(voter.id())))
+                .orElseThrow(() -> new StoreUnavailableException("no other voter is up"));
+        RaftClientReply reply =
+                division.getRaftServer().transferLeadership(transfer(division, RaftPeerId.valueOf(heir.id())));
+        if (!reply.isSuccess()) {
+            throw new StoreUnavailableException(String.valueOf(reply.getException()));
+        }
+    }
+
+    private TransferLeadershipRequest transfer(RaftServer.Division division, @Nullable RaftPeerId heir) {
+        return new TransferLeadershipRequest(
+                host.client(),
+                division.getId(),
+                host.identity().groupId(),
+                CallId.getAndIncrement(),
+                heir,
+                host.tuning().silence().toMillis());
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // If it fails, the next tick tries again.
     private void stepDown(RaftServer.Division division) {
         try {
-            division.getRaftServer()
-                    .transferLeadershipAsync(new TransferLeadershipRequest(
-                            host.client(),
-                            division.getId(),
-                            host.identity().groupId(),
-                            CallId.getAndIncrement(),
-                            null,
-                            host.tuning().silence().toMillis()));
+            division.getRaftServer().transferLeadershipAsync(transfer(division, null));
         } catch (IOException e) {
             LOG.debug("Cannot step down", e);
         }

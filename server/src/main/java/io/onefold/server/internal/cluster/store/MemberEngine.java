@@ -26,6 +26,7 @@ import io.onefold.server.internal.cluster.index.IndexShard;
 import io.onefold.server.internal.cluster.index.IndexUpkeep;
 import io.onefold.server.internal.cluster.index.ShardHome;
 import io.onefold.server.internal.cluster.lead.Monitor;
+import io.onefold.server.internal.cluster.lead.Reach;
 import io.onefold.server.internal.cluster.lead.Rebalancer;
 import io.onefold.server.internal.cluster.lead.Voters;
 import io.onefold.server.internal.cluster.pack.Courier;
@@ -104,7 +105,9 @@ public final class MemberEngine {
                 () -> new StoreIdentity(charter.cluster(), charter.chunking(), charter.keys(), charter.key()),
                 unused -> maintenance,
                 this::shutDown);
-        presence = new Presence(setup, home, dispatcher, run);
+        Reach reach = new Reach(rpc);
+        presence = new Presence(setup, home, dispatcher, reach, run);
+        chores.repeat("reach", NOW_AND_THEN, reach::probe);
         startOwnChores(filler, mender, coordinator);
         startLeadersChores();
     }

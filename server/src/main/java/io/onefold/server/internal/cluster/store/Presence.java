@@ -1,14 +1,17 @@
 package io.onefold.server.internal.cluster.store;
 
 import io.onefold.core.StoreUnavailableException;
+import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.Id;
 import io.onefold.server.internal.cluster.control.ClusterState;
 import io.onefold.server.internal.cluster.control.Control;
 import io.onefold.server.internal.cluster.control.Member;
 import io.onefold.server.internal.cluster.control.MemberCommand;
 import io.onefold.server.internal.cluster.index.ShardHome;
+import io.onefold.server.internal.cluster.lead.Reach;
 import io.onefold.server.internal.cluster.rpc.Dispatcher;
 import io.onefold.server.internal.cluster.rpc.Op;
+import io.onefold.server.internal.cluster.rpc.Wire;
 import io.onefold.server.internal.cluster.shelf.NodeDisk;
 import java.io.IOException;
 
@@ -20,7 +23,7 @@ public final class Presence {
     private final Id run;
     private boolean hasCaughtUp;
 
-    Presence(MemberSetup setup, ShardHome index, Dispatcher dispatcher, Id run) {
+    Presence(MemberSetup setup, ShardHome index, Dispatcher dispatcher, Reach reach, Id run) {
         this.control = setup.control();
         this.setup = setup;
         this.index = index;
@@ -29,7 +32,7 @@ public final class Presence {
             if (index.isBroken() || setup.disks().getFirst().hasFailed()) {
                 throw new StoreUnavailableException("the disk with the node's index and log has failed");
             }
-            reply.id(run);
+            Wire.list(reply.id(run), reach.unreachable(), ByteSink::id);
             setup.disks()
                     .forEach(disk -> reply.id(disk.id()).varint(disk.device().freeBytes()));
         });

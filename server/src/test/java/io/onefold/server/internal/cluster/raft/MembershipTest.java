@@ -56,6 +56,21 @@ class MembershipTest extends GroupTestBase {
     }
 
     @Test
+    void aLeaderHandsOverToAVoterThatHasItsLog() throws IOException {
+        List<Group.Member> all = group.found(3);
+        Group.Member leader = group.leaderAmong(all);
+        List<Group.Member> others = Group.except(all, leader);
+        others.getFirst().log.close();
+        leader.write("before");
+
+        Group.eventually(() -> {
+            leader.log.handOver();
+            assertThat(others.getLast().log.isLeader()).isTrue();
+        });
+        assertThat(others.getLast().read()).contains("before");
+    }
+
+    @Test
     void deadPeersHoldUpNoChangeAndCannotBeReliedOn() throws IOException {
         List<Group.Member> all = group.found(3);
         Group.Member leader = group.leaderAmong(all);
