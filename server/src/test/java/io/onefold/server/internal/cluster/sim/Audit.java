@@ -3,12 +3,23 @@ package io.onefold.server.internal.cluster.sim;
 import static io.onefold.core.Samples.KIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.onefold.core.Address;
+import io.onefold.core.internal.block.BlockReader;
+import io.onefold.core.internal.block.BlockStore;
+import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.storage.IndexEntry;
+import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.server.internal.cluster.control.Member;
+import io.onefold.server.internal.cluster.index.Copies;
 import io.onefold.server.internal.cluster.origin.Recovery;
+import io.onefold.server.internal.cluster.pack.PackParts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What must hold once nothing goes wrong any more. */
 record Audit(Fleet fleet, List<Names> spaces) {
@@ -27,15 +38,16 @@ record Audit(Fleet fleet, List<Names> spaces) {
             }
         }
         world.await("all is where it belongs", fleet::isSettled);
-        // What is still under way, such as a late command, has then arrived.
+        // Most of what is still under way, such as late commands, has then arrived.
         world.sleep(Duration.ofSeconds(6));
         world.await("all is where it belongs", fleet::isSettled);
         requireAllReads();
         if (mishaps.hasRot()) {
             fleet.insist("scrub", server -> server.store().maintenance().scrub());
         }
-        // Not always, since a collection would also make up for what the healing has missed.
-        if (world.oneIn(3)) {
+        requireFullProtection();
+
+        if (world.oneIn(4)) {
             collect();
             assertThat(fleet.insist(
                                     "verify",
@@ -56,6 +68,69 @@ record Audit(Fleet fleet, List<Names> spaces) {
                 }
             }
         }
+    }
+
+    /** Every node's index leads to a copy of each needed block that survives M failures. */
+    private void requireFullProtection() throws IOException {
+        Set<Address> needed = fleet.insist("tracing", this::neededBlocks);
+        for (Node node : fleet.staying()) {
+            Node.Request<List<Address>> search =
+                    server -> exposed(server.engine().parts(), needed);
+            if (!fleet.insist(() -> node, "surveying", search).isEmpty()) {
+                // A small pack may have been sealed between the look-up and the survey.
+                assertThat(fleet.insist(() -> node, "surveying", search))
+                        .as("the exposed blocks, as " + node + " sees them")
+                        .isEmpty();
+            }
+        }
+    }
+
+    private Set<Address> neededBlocks(Node.Server server) throws IOException {
+        BlockReader reader = new BlockStore(
+                        server.engine().storage(),
+                        new CpuFingerprints(fleet.charter.keys()),
+                        server.engine().parts().tools(),
+                        new MemoryPlan(fleet.blueprint.memoryBytes()))
+                .reader();
+        Set<Address> found = new LinkedHashSet<>();
+        List<Address> level =
+                List.copyOf(server.control().latest().roots().targets().values());
+        while (found.addAll(level)) {
+            level = reader.readAll(level).stream()
+                    .flatMap(block -> block.references().stream())
+                    .distinct()
+                    .toList();
+        }
+        return found;
+    }
+
+    private static List<Address> exposed(PackParts parts, Set<Address> blocks) throws IOException {
+        List<Address> exposed = new ArrayList<>();
+        Iterator<Copies> copies = parts.index().copiesOf(List.copyOf(blocks)).iterator();
+        for (Address block : blocks) {
+            if (!hasSafeCopy(parts, copies.next(), true)) {
+                exposed.add(block);
+            }
+        }
+        return exposed;
+    }
+
+    private static boolean hasSafeCopy(PackParts parts, Copies copies, boolean mayBeDelta) throws IOException {
+        for (IndexEntry copy : copies.entries()) {
+            if (parts.surveyor().full(copy.place().pack()).margin()
+                            >= parts.control().erasure().parity()
+                    && (copy.base() == null
+                            || (mayBeDelta
+                                    && hasSafeCopy(
+                                            parts,
+                                            parts.index()
+                                                    .copiesOf(List.of(copy.base()))
+                                                    .getFirst(),
+                                            false)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void collect() throws IOException {

@@ -11,8 +11,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** Users, who go to any node, and dawdle wherever a collection could take something from under them. */
 final class Clients {
-    private static final Runnable AT_ONCE = () -> {};
-
     private final Fleet fleet;
     private final World world;
     private final List<Names> spaces;
@@ -38,6 +36,8 @@ final class Clients {
         }
         running.forEach(CompletableFuture::join);
         maintenance.forEach(CompletableFuture::join);
+        // What is sealed last is what the audit sees, so the mishaps go on until then.
+        world.sleep(Duration.ofSeconds(6));
     }
 
     private void step(Names names, String name) throws IOException {
@@ -45,7 +45,7 @@ final class Clients {
             case 0, 1, 2, 3 -> put(names, name, world.oneIn(100) ? contents.nextLong() : contents.next());
             case 4, 5 -> putSlowly(names, name, contents.next());
             case 6, 7 -> attempt("delete", name, server -> names.delete(server, name));
-            case 8, 9 -> attempt("get", name, server -> names.get(server, name, AT_ONCE));
+            case 8, 9 -> attempt("get", name, server -> names.get(server, name, () -> {}));
             case 10 -> attempt("slow get", name, server -> names.get(server, name, this::raceACollection));
             case 11 -> attempt("list", "", names::list);
             case 12, 13 -> copy(names, name, world.among(Names.ALL));
@@ -64,7 +64,13 @@ final class Clients {
     }
 
     private void put(Names names, String name, byte[] bytes) throws IOException {
-        attempt("put", name + " " + Names.digest(bytes), server -> names.put(server, name, bytes));
+        if (attempt("put", name + " " + Names.digest(bytes), server -> names.put(server, name, bytes)) == null
+                && world.oneIn(2)) {
+            // Its commit may still be on the way, with no session left to pin its data.
+            attempt("collection", "", server -> server.store().maintenance().collect(Duration.ZERO));
+            world.sleep(Duration.ofSeconds(world.random.nextInt(8)));
+            attempt("get", name, server -> names.get(server, name, () -> {}));
+        }
     }
 
     private void putSlowly(Names names, String name, byte[] bytes) throws IOException {
@@ -93,7 +99,7 @@ final class Clients {
 
     /** Comes to need garbage just as a collection goes for it. */
     private void revive(Names names, String name) throws IOException {
-        byte[] found = attempt("get", name, server -> names.get(server, name, AT_ONCE));
+        byte[] found = attempt("get", name, server -> names.get(server, name, () -> {}));
         byte[] old = found != null ? found : contents.next();
         if (found == null) {
             put(names, name, old);

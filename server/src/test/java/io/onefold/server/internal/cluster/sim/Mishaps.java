@@ -33,8 +33,10 @@ final class Mishaps {
         this.fleet = fleet;
         this.world = fleet.world;
         kinds.add(() -> withANode(this::restart));
+        if (world.oneIn(4)) {
+            kinds.add(this::cutAllPower);
+        }
         for (Timeline.Work kind : List.<Timeline.Work>of(
-                this::cutAllPower,
                 () -> withANode(this::restartUnnoticed),
                 () -> withANode(this::freeze),
                 this::partition,
@@ -53,9 +55,14 @@ final class Mishaps {
 
     /** Returns once {@code end} has come, and all that was away is back. */
     void runUntil(CompletableFuture<?> end) {
-        int pauseSeconds = 1 << world.random.nextInt(4);
-        while (!world.time.outside.await(end, world.upTo(pauseSeconds))) {
+        // In a harsh run most requests fail, so the races of those that succeed need gentle ones.
+        int pauseMillis = world.among(List.of(1000, 4000, 4000, 12_000));
+        world.weather.change();
+        while (!world.time.outside.await(end, Duration.ofMillis(world.random.nextInt(pauseMillis)))) {
             world.weather.change();
+            if (world.oneIn(3)) {
+                awaitACollection();
+            }
             world.dawdle();
             if (underWay.stream().filter(mishap -> !mishap.isDone()).count() < 3) {
                 underWay.add(world.time.outside.spawn("mishap", world.among(kinds)));
@@ -63,6 +70,12 @@ final class Mishaps {
         }
         world.weather.clear();
         underWay.forEach(CompletableFuture::join);
+    }
+
+    private void awaitACollection() {
+        for (int tries = 0; tries < 100 && fleet.log.state().sweep().run() == null; tries++) {
+            world.sleep(Duration.ofMillis(30));
+        }
     }
 
     boolean hasRot() {
@@ -105,7 +118,7 @@ final class Mishaps {
         node.cutPower();
         fleet.log.withheld.put(node.address, "Enrol");
         node.start();
-        world.sleep(world.upTo(8));
+        world.sleep(Duration.ofSeconds(1).plus(world.upTo(8)));
         fleet.log.withheld.remove(node.address);
     }
 

@@ -84,8 +84,7 @@ class RaceTest {
     void aStewardThatHasRestartedDoesNotAnswerFromEmptyMarks(int steps) {
         tell(new Erasure(2, 1), 3, () -> {
             put(node(0), "a");
-            Node steward = fleet.node(
-                    fleet.layout().currentIn(fleet.layout().groups().getFirst()).getFirst());
+            Node steward = firstIndexHolder();
             CompletableFuture<Boolean> collection = begin(node(steward.equals(node(0)) ? 1 : 0), RaceTest::collect);
             world.awaitLandmarks(steps);
             assertThat(world.journal.counts()).containsKey("Begin").doesNotContainKey("Doom");
@@ -144,6 +143,63 @@ class RaceTest {
     }
 
     @Test
+    void aCommitThatArrivesAfterACollectionIsRefused() {
+        tell(new Erasure(2, 1), 3, () -> {
+            fleet.log.late.put(node(0).address, Duration.ofSeconds(8));
+            begin(node(0), server -> blobs.put(server, "a", DATA)).join();
+            fleet.log.late.clear();
+            fleet.insist("collection", RaceTest::collect);
+            world.sleep(SEALING);
+            assertThat(world.journal.counts()).containsKeys("Bury", "Commit refused");
+        });
+    }
+
+    @Test
+    void aWriterThatHasNotHeardOfANodesReturnDoesNotPassItBy() {
+        tell(new Erasure(1, 1), 6, () -> {
+            Node absent = firstIndexHolder();
+            stop(absent);
+            Node writer = fleet.nodes.stream()
+                    .filter(node -> !fleet.layout().holdsAnything(node.id) && !fleet.log.isLedBy(node.address))
+                    .findAny()
+                    .orElseThrow();
+            fleet.insist(() -> writer, "put", server -> blobs.put(server, "a", DATA));
+            fleet.log.deaf.put(writer.address, 0);
+            bringBack(absent);
+            CompletableFuture<Boolean> sealing = begin(writer, server -> {
+                server.engine().seal();
+                return true;
+            });
+            world.sleep(Duration.ofSeconds(1));
+            fleet.log.deaf.clear();
+            sealing.join();
+        });
+    }
+
+    private Node firstIndexHolder() {
+        return fleet.node(
+                fleet.layout().currentIn(fleet.layout().groups().getFirst()).getFirst());
+    }
+
+    /** Before the doom, its pins must be handed in. After it, it must store its blocks again. */
+    @ParameterizedTest
+    @ValueSource(strings = {"Doom", "Bury"})
+    void aWriteThatFindsGarbageKeepsItsData(String nextStep) {
+        tell(new Erasure(2, 1), 3, () -> {
+            put(node(0), "a");
+            delete(node(0), "a");
+            fleet.log.withheld.put(node(0).address, nextStep);
+            CompletableFuture<Boolean> collection = begin(node(0), RaceTest::collect);
+            world.sleep(Duration.ofSeconds(1));
+            node(1).ask("put", server -> blobs.put(server, "c", DATA));
+            assertThat(world.journal.counts()).doesNotContainKey(nextStep);
+            fleet.log.withheld.clear();
+            collection.join();
+            assertThat(world.journal.counts()).containsKey("Bury");
+        });
+    }
+
+    @Test
     void aPowerCutDoesNotUndoACollection() {
         tell(new Erasure(1, 1), 3, () -> {
             put(node(0), "a");
@@ -168,7 +224,7 @@ class RaceTest {
         tell(new Erasure(2, parity), 2 + parity, () -> {
             Node writer = node(0);
             writer.ask("put", server -> blobs.put(server, "a", DATA));
-            begin(writer, server -> {
+            CompletableFuture<Boolean> sealing = begin(writer, server -> {
                 server.engine().seal();
                 return true;
             });
@@ -176,6 +232,7 @@ class RaceTest {
                     (one, other) -> one.equals(writer.address) && !other.equals(node(1).address),
                     Duration.ofSeconds(1));
             wipe(writer);
+            sealing.join();
             fleet.add(1).start();
             world.await("the cluster has healed by itself", fleet::isHealed);
         });
@@ -241,7 +298,7 @@ class RaceTest {
     }
 
     private static Id packOf(Map.Entry<String, Integer> file) {
-        return Id.inFileName(file.getKey().split("[/.]")[2], "");
+        return Id.inFileName(file.getKey().split("[/.]", -1)[2], "");
     }
 
     private static void wipe(Node node) {

@@ -46,6 +46,9 @@ final class SimulatedLog {
     /** For each node, the kind of command that it cannot get through now. */
     final Map<String, String> withheld = new TreeMap<>();
 
+    /** How long the commands of these nodes take to reach the log. */
+    final Map<String, Duration> late = new TreeMap<>();
+
     /** The nodes that hear nothing new, and how many entries each replays when it starts. */
     final Map<String, Integer> deaf = new TreeMap<>();
 
@@ -61,6 +64,10 @@ final class SimulatedLog {
     /** With all that is committed, which no node may have heard yet. */
     ClusterState state() {
         return head.state();
+    }
+
+    boolean isLedBy(String address) {
+        return leader != null && leader.address.equals(address);
     }
 
     int length() {
@@ -141,6 +148,16 @@ final class SimulatedLog {
         }
     }
 
+    private long delayOf(String sender, Bytes command) {
+        if (late.containsKey(sender)) {
+            return late.get(sender).toNanos();
+        }
+        if (kindOf(command).equals("Commit") && world.weather.lags()) {
+            return world.random.nextLong(3 * DEADLINE.toNanos());
+        }
+        return world.weather.strays() ? world.weather.lateness() : world.weather.latency("command");
+    }
+
     private String kindOf(Bytes command) {
         return jsonOf(command).split("\"", 5)[3];
     }
@@ -159,6 +176,7 @@ final class SimulatedLog {
         private final Consensus.Machine machine;
         private CompletableFuture<Boolean> progress = new CompletableFuture<>();
         private int told;
+        private long toldMap;
         private int applied;
         private boolean believesItLeads;
 
@@ -173,7 +191,9 @@ final class SimulatedLog {
             if (applied < entries.size() && told <= applied && serves(this)) {
                 int upTo = world.random.nextInt(applied, entries.size()) + 1;
                 told = upTo;
-                life.after(world.weather.latency("entries"), () -> {
+                boolean lags = toldMap != state().layout().version() && world.weather.lags();
+                toldMap = state().layout().version();
+                life.after(lags ? world.random.nextLong(DEADLINE.toNanos()) : world.weather.latency("entries"), () -> {
                     if (entries.size() - applied > 4 && world.oneIn(4)) {
                         machine.restore(head.snapshot());
                         applied = entries.size();
@@ -207,12 +227,11 @@ final class SimulatedLog {
             long deadline = life.after(DEADLINE);
             await(deadline, () -> serves(this) && !kindOf(command).equals(withheld.get(address)));
             AtomicInteger index = new AtomicInteger(Integer.MAX_VALUE);
-            world.time.outside.after(
-                    world.weather.strays() ? world.weather.lateness() : world.weather.latency("command"), () -> {
-                        if (leader != null && canLead(leader)) {
-                            index.set(append(this, command));
-                        }
-                    });
+            world.time.outside.after(delayOf(address, command), () -> {
+                if (leader != null && canLead(leader)) {
+                    index.set(append(this, command));
+                }
+            });
             await(deadline, () -> applied >= index.get());
             life.sleep(Duration.ofNanos(world.weather.stall("outcome")));
             return entries.get(index.get() - 1).reply;

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +22,7 @@ final class SimulatedNetwork {
     private static final int JOB = 40;
     private static final long USUAL_NANOS = 1_000_000;
 
-    private record Port(Timeline.Life life, Map<Network.Service, Network.Handler> handlers) {}
+    private record Port(Timeline.Life life, Map<Network.Service, Network.Handler> handlers, Set<Exchange> open) {}
 
     private final World world;
     private final Map<String, Port> ports = new HashMap<>();
@@ -49,8 +50,11 @@ final class SimulatedNetwork {
     }
 
     Network attach(String self, Timeline.Life life) {
-        Port own = new Port(life, new EnumMap<>(Network.Service.class));
-        ports.put(self, own);
+        Port own = new Port(life, new EnumMap<>(Network.Service.class), new LinkedHashSet<>());
+        Port before = ports.put(self, own);
+        if (before != null) {
+            before.open.forEach(exchange -> exchange.answer(() -> exchange.fail("has reset the connection")));
+        }
         powerless.remove(self);
         return new Network() {
             @Override
@@ -128,6 +132,7 @@ final class SimulatedNetwork {
                 answer(() -> fail("refuses"));
                 return;
             }
+            port.open.add(this);
             port.life.start(kind, () -> {
                 try {
                     Bytes answer = handler.answer(request);
@@ -135,6 +140,7 @@ final class SimulatedNetwork {
                 } catch (IOException e) {
                     answer(() -> fail("failed: " + e));
                 }
+                port.open.remove(this);
             });
         }
 

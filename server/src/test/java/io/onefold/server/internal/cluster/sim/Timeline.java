@@ -156,8 +156,7 @@ final class Timeline {
         @Override
         public boolean await(CompletableFuture<?> event, Duration limit) {
             if (!event.isDone()) {
-                CompletableFuture<Boolean> woken = new CompletableFuture<>();
-                event.whenComplete((result, thrown) -> woken.complete(true));
+                CompletableFuture<Boolean> woken = event.handle((result, thrown) -> true);
                 after(limit.toNanos(), () -> woken.complete(false));
                 woken.join();
             }

@@ -14,6 +14,7 @@ final class Weather {
     private boolean isFair = true;
     private int stallOneIn;
     private int strayOneIn;
+    private boolean logLags;
 
     Weather(RandomGenerator random) {
         this.random = random;
@@ -22,6 +23,7 @@ final class Weather {
     void change() {
         isFair = false;
         sluggish.clear();
+        logLags = random.nextBoolean();
         stallOneIn = 100 << random.nextInt(6);
     }
 
@@ -49,6 +51,11 @@ final class Weather {
 
     long latency(String kind) {
         return random.nextInt(50_000, 300_000) + stall(kind);
+    }
+
+    /** Whether a node hears of a new map, or the log of a commit, only after much else has happened. */
+    boolean lags() {
+        return !isFair && logLags && Chance.oneIn(random, 4);
     }
 
     /** Often past the sender's deadline. */
