@@ -29,10 +29,16 @@ public record Need(int lastDay, float restoresPerDay, int references) {
         if (references == 0 || other.references == 0) {
             return references == 0 ? other : this;
         }
-        Need longer = daysLeft(today) >= other.daysLeft(today) ? this : other;
-        float restores = restoresPerDay * daysLeft(today) + other.restoresPerDay * other.daysLeft(today);
-        return new Need(longer.lastDay, restores / longer.daysLeft(today), (int)
+        int lead = daysLeft(today) - other.daysLeft(today);
+        // A tie goes to the later day, so that the order of a sum does not decide it.
+        Need longer = lead > 0 || (lead == 0 && lastDay > other.lastDay) ? this : other;
+        double rate = (restores(today) + other.restores(today)) / longer.daysLeft(today);
+        return new Need(longer.lastDay, (float) Math.min(Float.MAX_VALUE, rate), (int)
                 Math.min(Integer.MAX_VALUE, (long) references + other.references));
+    }
+
+    private double restores(int today) {
+        return (double) restoresPerDay * daysLeft(today);
     }
 
     public void writeTo(ByteSink sink) {

@@ -21,8 +21,12 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
         EXPIRY
     }
 
-    /** A block that stays. Its size is its share of the container's. */
-    public record Live(int bytes, Need need, Freedom freedom) {}
+    /** A block that stays, or {@code count} that are alike. Its size is its share of the container's. */
+    public record Live(int bytes, Need need, Freedom freedom, int count) {
+        public Live(int bytes, Need need, Freedom freedom) {
+            this(bytes, need, freedom, 1);
+        }
+    }
 
     /** A base is at least as hot as its deltas, so these limit where a rewrite may put a block. */
     public enum Freedom {
@@ -34,35 +38,54 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
     /** @param saving in storage and restores, over the time that the strategy looks ahead */
     public record Verdict(boolean rewrites, double cost, double saving) {}
 
+    /** Whether this keeps hot containers nearly full. Egress costs months of storage, so few rewrites pay for it. */
+    public boolean compacts() {
+        return strategy != Strategy.EMPTY && !(paysEgress && placement.prices().egressPerGb() > 0);
+    }
+
     /** Where a rewrite puts a block. */
     public boolean goesCold(Live block) {
-        return block.freedom == Freedom.ANY
-                ? placement.wantsCold(block.bytes, block.need)
-                : block.freedom == Freedom.STAYS_COLD;
+        if (block.freedom != Freedom.ANY) {
+            return block.freedom == Freedom.STAYS_COLD;
+        }
+        int days = block.need.daysLeft(placement.today());
+        // A rewrite that counts on T days of savings must count on them here too.
+        return placement.rewritesCold(
+                block.bytes, block.need, strategy == Strategy.PAYBACK ? Math.max(days, paybackDays) : days);
     }
 
     /** Judges a container of {@code sizeBytes} that was written on {@code day}. */
     public Verdict judge(boolean cold, long sizeBytes, int day, List<Live> blocks) {
-        int today = placement.today();
         Prices prices = placement.prices();
         Prices.Tariff old = prices.of(cold);
-        int days = strategy == Strategy.PAYBACK
-                ? paybackDays
-                : blocks.stream()
-                        .mapToInt(block -> block.need.daysLeft(today))
-                        .max()
-                        .orElse(0);
-        double liveBytes = blocks.stream().mapToLong(Live::bytes).sum();
-        double cost = old.reading(sizeBytes, 1) + (paysEgress ? sizeBytes / Prices.GB * prices.egressPerGb() : 0);
+        int age = Math.max(0, placement.today() - day);
+        int days = strategy == Strategy.PAYBACK ? paybackDays : daysToLastExpiry(blocks, age);
+        double cost =
+                old.reading((double) sizeBytes, 1) + (paysEgress ? sizeBytes / Prices.GB * prices.egressPerGb() : 0);
         // The rest of a minimum duration is billed either way.
-        double saving = old.storing(sizeBytes, Math.max(0, days - Math.max(0, day + old.minimumDays() - today)));
+        int owedDays = Math.max(0, old.minimumDays() - age);
+        double saving = old.storing((double) sizeBytes, Math.max(0, days - owedDays));
         for (Live block : blocks) {
-            Prices.Tariff next = prices.of(goesCold(block));
-            double restores = block.need.restoresPerDay() * Math.min(days, block.need.daysLeft(today));
-            cost += next.writing(block.bytes / Math.max(liveBytes, ClassPolicy.CONTAINER_BYTES / 2.0));
-            saving += (old.reading(block.bytes, 0) - next.reading(block.bytes, 0)) * restores
-                    - next.storing(block.bytes, Math.max(days, next.minimumDays()));
+            boolean toCold = goesCold(block);
+            Prices.Tariff next = prices.of(toCold);
+            double restores =
+                    (double) block.need.restoresPerDay() * Math.min(days, block.need.daysLeft(placement.today()));
+            cost += block.count * placement.insert(toCold, block.bytes);
+            // A block is billed until its new container goes, which may be long after it expires.
+            saving += block.count
+                    * ((placement.restore(cold, block.bytes) - placement.restore(toCold, block.bytes)) * restores
+                            - next.storing(block.bytes, Math.max(days, next.minimumDays())));
         }
         return new Verdict(strategy != Strategy.EMPTY && saving > cost, cost, saving);
+    }
+
+    /** A block with no expiry is only counted on for as long again as its container has lasted. */
+    private int daysToLastExpiry(List<Live> blocks, int age) {
+        int days = 0;
+        for (Live block : blocks) {
+            int left = block.need.daysLeft(placement.today());
+            days = Math.max(days, block.need.lastDay() == Need.UNKNOWN ? Math.min(left, age) : left);
+        }
+        return days;
     }
 }
