@@ -19,6 +19,9 @@ public record ClassPolicy(Prices prices, Classes classes, int today, boolean com
     /** Unless containers are compacted, a block is billed until its last neighbour dies: about twice its own life. */
     private static final double LINGERING = 2;
 
+    /** Where they are, a dead block still waits for the next collection: half a month, if those are monthly. */
+    private static final double DAYS_TO_COLLECTION = 15;
+
     /** For a tier that is not known to be compacted. */
     public ClassPolicy(Prices prices, Classes classes, int today) {
         this(prices, classes, today, false);
@@ -27,7 +30,10 @@ public record ClassPolicy(Prices prices, Classes classes, int today, boolean com
     /** Whether a block that is uploaded now should be cold. */
     public boolean wantsCold(int bytes, Need need) {
         double growth = growth(need);
-        return coldIsCheaper(bytes, need.daysLeft(today) * growth, need.restoresPerDay() * growth);
+        double days = need.daysLeft(today) * growth;
+        double restores = need.restoresPerDay() * growth * days;
+        double keptDays = compacted ? days + DAYS_TO_COLLECTION : days;
+        return coldIsCheaper(bytes, keptDays, restores / keptDays);
     }
 
     /** Whether a block that is only cold should be uploaded again, to the hot class. The cold copy is billed anyway. */

@@ -35,7 +35,7 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
         STAYS_COLD
     }
 
-    /** @param saving in storage and restores, over the time that the strategy looks ahead */
+    /** The saving is in storage and restores, over the time that the strategy looks ahead. */
     public record Verdict(boolean rewrites, double cost, double saving) {}
 
     /** Whether this keeps hot containers nearly full. Egress costs months of storage, so few rewrites pay for it. */

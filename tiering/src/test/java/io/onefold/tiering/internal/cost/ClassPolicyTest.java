@@ -21,24 +21,23 @@ class ClassPolicyTest {
 
     @Test
     void theMinimumDurationKeepsShortLivesHot() {
-        // Cold costs 94; hot 91 for 18 days and 96 for 19.
-        assertThat(policy.wantsCold(MIB, need(18, 0, 5))).isFalse();
-        assertThat(policy.wantsCold(MIB, need(19, 0, 5))).isTrue();
+        // Cold costs 94; hot 91 for 3 days and the 15 until a collection, and 96 for 4.
+        assertThat(policy.wantsCold(MIB, need(3, 0, 5))).isFalse();
+        assertThat(policy.wantsCold(MIB, need(4, 0, 5))).isTrue();
     }
 
     @Test
     void restoresKeepABlockHot() {
-        // 5,001 + 1,000 r against 1,004 + 11,000 r.
+        // 5,076 + 1,000 r against 1,019 + 11,000 r.
         assertThat(policy.wantsCold(MIB, need(1000, 0.39, 5))).isTrue();
         assertThat(policy.wantsCold(MIB, need(1000, 0.41, 5))).isFalse();
     }
 
     @Test
     void aFirstReferenceIsExpectedToBecomeFive() {
-        assertThat(policy.wantsCold(MIB, need(3, 0, 1))).isFalse();
-        assertThat(policy.wantsCold(MIB, need(4, 0, 1))).isTrue();
+        assertThat(policy.wantsCold(MIB, need(1, 0, 1))).isTrue();
         assertThat(policy.wantsCold(MIB, need(1000, 0.079, 1))).isTrue();
-        assertThat(policy.wantsCold(MIB, need(1000, 0.081, 1))).isFalse();
+        assertThat(policy.wantsCold(MIB, need(1000, 0.082, 1))).isFalse();
     }
 
     @Test
