@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.onefold</groupId>
+      <artifactId>onefold-tiering</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.onefold</groupId>
       <artifactId>onefold-balancer</artifactId>
     </dependency>
     <dependency>
