@@ -16,8 +16,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,12 +30,20 @@ public final class Monitor {
 
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
 
+    /** Together they outlast a round of each node's {@link Reach}. */
+    private static final int TURNS_PER_NODE = 3;
+
+    private static final int SPARE_TURNS = 5;
+
     private final Rpc rpc;
     private final Control control;
     private final Map<Id, Pings> pings = new HashMap<>();
     private final Map<Id, List<Id>> unreachable = new TreeMap<>();
     private final Cuts cuts = new Cuts(unreachable);
     private final Map<Site, Long> freeBytes = new ConcurrentHashMap<>();
+    private final Set<Id> caughtUp = ConcurrentHashMap.newKeySet();
+    private @Nullable Id blamed;
+    private int blamedTurns;
 
     public Monitor(Rpc rpc) {
         this.rpc = rpc;
@@ -44,12 +55,18 @@ public final class Monitor {
         return freeBytes.getOrDefault(site, otherwise);
     }
 
+    /** Whether this run of it has read the log as far as its own entry. Until then every write that needs it would wait. */
+    boolean hasCaughtUp(Member member) {
+        return caughtUp.contains(member.run());
+    }
+
     public void watch() throws IOException {
         Map<Id, Member> watched =
                 new TreeMap<>(control.consensus().isLeader() ? control.layout().members() : Map.of());
         watched.values().removeIf(member -> member.fate() == Member.Fate.LOST);
         pings.keySet().retainAll(watched.keySet());
         unreachable.keySet().retainAll(watched.keySet());
+        caughtUp.retainAll(watched.values().stream().map(Member::run).collect(Collectors.toSet()));
         for (Member member : watched.values()) {
             Pings its = pings.computeIfAbsent(member.id(), node -> new Pings(rpc, node));
             Optional<Bytes> answer = its.collect();
@@ -68,6 +85,9 @@ public final class Monitor {
 
     private void hear(Member member, ByteSource reply) throws IOException {
         boolean isEnrolled = reply.id().equals(member.run());
+        if (Wire.flag(reply) && isEnrolled) {
+            caughtUp.add(member.run());
+        }
         unreachable.put(member.id(), Wire.list(reply, ByteSource::id));
         while (reply.remaining() > 0) {
             freeBytes.put(new Site(member.id(), reply.id()), reply.varint());
@@ -88,9 +108,14 @@ public final class Monitor {
     private void avoidCuts() throws IOException {
         Layout layout = control.layout();
         Optional<Member> culprit = cuts.culprit(layout::isUp, control.self()).map(layout::member);
-        if (culprit.isEmpty()) {
+        blamedTurns = culprit.isPresent() && culprit.get().id().equals(blamed) ? blamedTurns + 1 : 0;
+        blamed = culprit.map(Member::id).orElse(null);
+        // The first complaint may point at the wrong end, so every node gets the time to make its own.
+        if (culprit.isEmpty()
+                || blamedTurns < SPARE_TURNS + TURNS_PER_NODE * layout.members().size()) {
             return;
         }
+        blamedTurns = 0;
         List<String> others =
                 cuts.partedFrom(culprit.get().id()).stream().map(layout::nameOf).toList();
         if (culprit.get().id().equals(control.self())) {

@@ -66,6 +66,11 @@ final class Moves {
         return layout.isUp(site) && terrain.isUsable(site) && !isFull(site);
     }
 
+    private boolean canBegin(Move move) {
+        Site target = Terrain.siteOf(move.to());
+        return takesMore(target) && monitor.hasCaughtUp(layout.member(target.node()));
+    }
+
     private boolean isFull(Site site) {
         return layout.member(site.node()).disks().stream()
                 .anyMatch(disk -> disk.id().equals(site.disk()) && disk.health() == Disk.Health.FULL);
@@ -143,7 +148,7 @@ final class Moves {
                     0,
                     components.stream().anyMatch(component -> component.transfer() != null));
             homes.next(view, freeBytes, busy)
-                    .filter(move -> needsShelter(components.get(move.index())) && takesMore(Terrain.siteOf(move.to())))
+                    .filter(move -> needsShelter(components.get(move.index())) && canBegin(move))
                     .ifPresent(move -> {
                         count.accept(move);
                         start(List.of(move));
@@ -171,7 +176,7 @@ final class Moves {
                 .collect(Collectors.toSet());
         for (Step step : new TransitionGuide(topology, MOVES_PER_DISK).next(present, target, underWay(), down)) {
             if (step.moves().stream()
-                    .allMatch(move -> takesMore(Terrain.siteOf(move.to()))
+                    .allMatch(move -> canBegin(move)
                             && group(move.group()).components().stream()
                                     .allMatch(each -> each.whole() || !layout.isUp(each.site())))) {
                 start(step.moves());

@@ -101,7 +101,7 @@ final class Entrance {
                         address,
                         null,
                         PeerRefusedException.behind(e)
-                                .map(Exception::getMessage)
+                                .map(refusal -> "the node at " + address + " cannot be called: " + refusal.getMessage())
                                 .orElse(null)));
             }
         }

@@ -32,7 +32,8 @@ public final class Presence {
             if (index.isBroken() || setup.disks().getFirst().hasFailed()) {
                 throw new StoreUnavailableException("the disk with the node's index and log has failed");
             }
-            Wire.list(reply.id(run), reach.unreachable(), ByteSink::id);
+            Wire.flag(reply.id(run), isEnrolled());
+            Wire.list(reply, reach.unreachable(), ByteSink::id);
             setup.disks()
                     .forEach(disk -> reply.id(disk.id()).varint(disk.device().freeBytes()));
         });
