@@ -28,6 +28,11 @@ install_clients() {
     install_once from_maven "$hadoop" it-tests/clients/hadoop/pom.xml "$(git hash-object it-tests/clients/hadoop/pom.xml)"
 }
 
+# What the cluster check cuts its network with. This needs root.
+install_network_tools() {
+    from_debian nftables iproute2
+}
+
 # NVIDIA's compiler, which needs no GPU. Another version would write other PTX.
 install_nvcc() {
     install_once unpacked_from_pypi "$cache/nvcc" nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
