@@ -35,7 +35,8 @@ AWKWARD_NAMES = [
 
 @pytest.fixture
 def store(tmp_path: Path) -> SecureStore:
-    return SecureStore.create(tmp_path)
+    """With TEST_NODES=3 it is a cluster."""
+    return SecureStore.create(tmp_path, int(os.environ.get("TEST_NODES", "1")))
 
 
 @pytest.fixture(scope="session")

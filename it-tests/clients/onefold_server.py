@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 LAUNCHER = REPOSITORY / "bin/onefold"
 ACCESS_KEY = "clients"
 SECRET_KEY = "clients-secret"
+CLUSTER_SECRET = secrets.token_hex(32)
 PATIENCE_SECONDS = 300
 
 
@@ -66,6 +68,7 @@ def serving(store: Path, java_home: str | None = None, options: Sequence[str] = 
     command: list[str | Path] = [LAUNCHER, "serve", "--data", store, *options]
     command += ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]
     env = os.environ | {"ONEFOLD_ACCESS_KEY": ACCESS_KEY, "ONEFOLD_SECRET_KEY": SECRET_KEY}
+    env["ONEFOLD_CLUSTER_SECRET"] = CLUSTER_SECRET
     env["JAVA_OPTS"] = "-Xmx256m -XX:+ExitOnOutOfMemoryError"
     if java_home:
         env["JAVA_HOME"] = java_home

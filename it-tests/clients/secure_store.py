@@ -1,23 +1,25 @@
-"""An encrypted store, served over TLS with a certificate made for it."""
+"""An encrypted store, served over TLS with a certificate made for it, by one node or by three."""
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from onefold_server import LAUNCHER, Server, outputs_of, run, serving
+from three_nodes import free_peer_addresses, serving_cluster
 
 
 @dataclass(frozen=True)
 class SecureStore:
     folder: Path
+    peers: Sequence[str]
 
     @staticmethod
-    def create(folder: Path) -> "SecureStore":
-        store = SecureStore(folder)
+    def create(folder: Path, nodes: int = 1) -> "SecureStore":
+        store = SecureStore(folder, {1: [], 3: free_peer_addresses()}[nodes])
         (folder / "store.key").write_text(secrets.token_hex(32))
         request = "req -x509 -newkey rsa:2048 -noenc -days 2 -subj /CN=localhost -keyout tls.key"
         names = "subjectAltName=DNS:localhost,IP:127.0.0.1"
@@ -32,7 +34,8 @@ class SecureStore:
     def serving(self) -> Iterator[Server]:
         options = ["--key-file", str(self.folder / "store.key")]
         options += ["--tls-cert", str(self.certificate), "--tls-key", str(self.folder / "tls.key")]
-        with serving(self.folder / "store", options=options) as server:
+        store = self.folder / "store"
+        with serving_cluster(store, self.peers, options) if self.peers else serving(store, options=options) as server:
             yield replace(server, certificate=self.certificate)
 
     def onefold(self, *arguments: str) -> Any:

@@ -99,6 +99,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("suite", type=Path, help="a checkout of ceph/s3-tests")
     parser.add_argument("-k", metavar="EXPR", help="only the tests that this pytest expression matches")
     parser.add_argument("--area", action="append", choices=selection.AREAS, help="only this area; may be repeated")
+    parser.add_argument("--nodes", type=int, choices=[1, 3], default=1, help="3 is a 2+1 cluster behind one port (1)")
     parser.add_argument("--jobs", type=int, default=6, help="tests at once (6)")
     parser.add_argument("--timeout", type=int, default=180, metavar="SECONDS", help="for each test (180)")
     parser.add_argument("--output", type=Path, default=HERE.parent / "target/conformance", help="for the tracebacks")
@@ -120,7 +121,7 @@ def target_of(options: argparse.Namespace) -> Iterator[Target]:
         yield Target(options.endpoint, json.loads(options.users.read_text()), options.certificate)
         return
     with tempfile.TemporaryDirectory() as folder:
-        store = SecureStore.create(Path(folder))
+        store = SecureStore.create(Path(folder), options.nodes)
         with store.serving() as server:
             yield Target(server.url, [store.onefold("user", "add", role) for role in ROLES], store.certificate)
 
