@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,6 +34,7 @@ public final class LifecycleRule {
         int noncurrentDays;
         int keptNoncurrent;
         int uploadDays;
+        List<Transition> transitions = List.of();
     }
 
     private LifecycleRule(Terms base, Consumer<Terms> change) {
@@ -49,6 +51,7 @@ public final class LifecycleRule {
         terms.noncurrentDays = base.noncurrentDays;
         terms.keptNoncurrent = base.keptNoncurrent;
         terms.uploadDays = base.uploadDays;
+        terms.transitions = base.transitions;
         change.accept(terms);
     }
 
@@ -108,6 +111,11 @@ public final class LifecycleRule {
     /** Aborts an unfinished upload at this age. */
     public LifecycleRule withUploadDays(int days) {
         return new LifecycleRule(terms, changed -> changed.uploadDays = days);
+    }
+
+    /** Moves data to the store's {@linkplain ObjectStore#hasTier cloud tier}. Without a filter by size, none under 128 KiB moves. */
+    public LifecycleRule withTransitions(List<Transition> transitions) {
+        return new LifecycleRule(terms, changed -> changed.transitions = List.copyOf(transitions));
     }
 
     /** When this rule deletes {@code object}, if that is and stays its key's current version. */
@@ -201,6 +209,11 @@ public final class LifecycleRule {
     /** See {@link #withNoncurrentDays}. */
     public int keptNoncurrent() {
         return terms.keptNoncurrent;
+    }
+
+    /** See {@link #withTransitions}. */
+    public List<Transition> transitions() {
+        return terms.transitions;
     }
 
     /** See {@link #withUploadDays}. */

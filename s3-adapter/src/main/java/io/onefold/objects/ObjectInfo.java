@@ -9,6 +9,9 @@ public interface ObjectInfo {
     /** The id of the one version of a key that was written while versioning was not enabled. */
     String NULL_VERSION = "null";
 
+    /** The storage class of a version whose data has not moved. */
+    String STANDARD = "STANDARD";
+
     /** The object's key. */
     String key();
 
@@ -41,4 +44,13 @@ public interface ObjectInfo {
 
     /** The number of parts it was uploaded in, or 0 if it was not a multipart upload. */
     int partCount();
+
+    /** {@code STANDARD}, or the class of the {@link Transition} that has moved its data to the cloud tier. */
+    String storageClass();
+
+    /** Whether its data is in this store, as is that of a moved version once it has been restored. It can be read either way. */
+    boolean isLocal();
+
+    /** Until when a {@linkplain ObjectStore#restore restore} keeps it local, or will once it has finished. */
+    Optional<Instant> restoredUntil();
 }

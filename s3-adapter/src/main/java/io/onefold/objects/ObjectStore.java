@@ -239,6 +239,18 @@ public interface ObjectStore extends AutoCloseable {
      */
     long expire() throws IOException;
 
+    /** Whether the store has a cloud tier, which a node gives it. Without one, a rule with a {@link Transition} is refused. */
+    boolean hasTier() throws IOException;
+
+    /**
+     * Has a version whose data is in the cloud tier brought back in the background, and kept for so many days from now.
+     *
+     * @param versionId empty for the current one
+     * @return the version as it was before
+     * @throws ObjectStoreException if it has not moved, or is on its way back already
+     */
+    ObjectInfo restore(String bucket, String key, String versionId, int days) throws IOException;
+
     /** The users of the S3 server. */
     Users users();
 

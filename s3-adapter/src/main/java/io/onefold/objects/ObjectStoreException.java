@@ -43,6 +43,13 @@ public final class ObjectStoreException extends OnefoldException {
         INCOMPLETE_BODY("IncompleteBody", 400),
         BAD_DIGEST("BadDigest", 400),
         PRECONDITION_FAILED("PreconditionFailed", 412),
+        /** A lifecycle rule names a class that the store does not have. */
+        INVALID_STORAGE_CLASS("InvalidStorageClass", 400),
+        /** The version is in the cloud tier and must not be, or the other way round. */
+        INVALID_OBJECT_STATE("InvalidObjectState", 403),
+        RESTORE_IN_PROGRESS("RestoreAlreadyInProgress", 409),
+        /** The version's data is in the cloud tier, which does not answer. */
+        TIER_UNAVAILABLE("ServiceUnavailable", 503),
         /** Too many of the store's folders are lost for it to take writes. */
         READ_ONLY("ServiceUnavailable", 503);
 

@@ -12,6 +12,7 @@ import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.entry.BucketEntry;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Counts;
+import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.NullPlace;
 import io.onefold.objects.internal.entry.ObjectEntry;
@@ -79,6 +80,36 @@ final class BucketEdit {
                 new ObjectEntry.Summary(key, nextSequence(key), now, content.digests(), locked, partCount);
         add(new ObjectEntry(info, content.data(), multipart), true);
         return info;
+    }
+
+    /** Takes in a version from another store, with its id and time. Returns false if it, or a newer one in its place, is here. */
+    boolean adopt(ObjectEntry version) throws IOException {
+        ObjectEntry.Summary info = version.info();
+        History history = history(info.key());
+        if (!lacks(history, info)) {
+            return false;
+        }
+        Entry replaced = history.find(info.versionId());
+        if (replaced != null) {
+            delete(Deletion.of(info.key(), info.versionId()));
+        }
+        Entry current = history.current();
+        Entry newest = current != null ? current : history.newestNoncurrent();
+        boolean isNewest = newest == null || ObjectEntry.decodeInfo(newest).sequence() < info.sequence();
+        if (isNewest && current != null) {
+            move(current);
+        }
+        add(version, isNewest && !info.isDeleteMarker());
+        if (VersionIds.isNull(info.sequence()) && bucket.settings().versioning() != Versioning.OFF) {
+            transaction.put(NullPlace.encode(bucket, info.key(), info.sequence()));
+        }
+        lastSequence = Math.max(lastSequence, info.sequence());
+        return true;
+    }
+
+    static boolean lacks(History history, ObjectInfo version) throws IOException {
+        Entry same = history.find(version.versionId());
+        return same == null || ObjectEntry.decodeInfo(same).lastModified().isBefore(version.lastModified());
     }
 
     Deleted delete(Deletion deletion) throws IOException {
@@ -211,6 +242,9 @@ final class BucketEdit {
     private ObjectEntry.Summary remove(Entry entry, boolean bypassGovernance) throws IOException {
         ObjectEntry.Summary info = ObjectEntry.decodeInfo(entry);
         Locks.checkRemoval(info, now, bypassGovernance);
+        if (info.tiered() != null) {
+            transaction.put(Errand.of(bucket.name(), info).asTombstone());
+        }
         transaction.delete(entry.key());
         usage = usage.plus(-1, info, isCurrent(entry));
         return info;

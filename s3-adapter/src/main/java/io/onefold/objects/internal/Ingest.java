@@ -77,11 +77,13 @@ record Ingest(
         return new Content(blob, digests);
     }
 
-    /** Shares the source's blocks, unless either side has a customer's key. */
+    /** Shares the source's blocks, unless either side has a customer's key, or they are in the cloud tier. */
     Content copy(Session session, ObjectHandle source, long offset, long length) throws IOException {
         Rules.checkRange(offset, length, source.info().sizeBytes());
         limit.check(length);
-        if (keyCheck != null || source.info().needsCustomerKey()) {
+        if (keyCheck != null
+                || source.info().needsCustomerKey()
+                || !source.info().isLocal()) {
             try (BlobInput plain = source.read(offset, length)) {
                 return store(session, plain);
             }

@@ -17,6 +17,7 @@ import io.onefold.objects.internal.cipher.DecryptingInput;
 import io.onefold.objects.internal.cipher.KeyCheck;
 import io.onefold.objects.internal.entry.Content;
 import io.onefold.objects.internal.entry.Digests;
+import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.PartEntry;
 import io.onefold.objects.internal.entry.PartTable;
@@ -38,25 +39,31 @@ final class ObjectHandle implements OpenObject {
     private final Table table;
     private final Session session;
     private final ObjectEntry object;
-    private final Blob data;
+    private final DecryptingInput.Stored stored;
     private volatile Optional<CustomerKey> key = Optional.empty();
     private volatile boolean closed;
 
-    private ObjectHandle(Table table, Session session, ObjectEntry object) {
+    private ObjectHandle(Table table, Session session, ObjectEntry object, DecryptingInput.Stored inTier) {
         this.table = table;
         this.session = session;
         this.object = object;
-        data = requireNonNull(object.data());
+        Blob data = object.data();
+        stored = data == null ? inTier : (offset, length) -> session().read(data, offset, length);
     }
 
-    static ObjectHandle open(Table table, Table.Work<View, Entry> find) throws IOException {
+    static ObjectHandle open(Table table, Table.Work<View, Entry> find, String bucket, TierLink tier)
+            throws IOException {
         Session session = table.session();
         try {
             ObjectEntry object = ObjectEntry.decode(find.apply(table.view(session)));
             for (Blob blob : object.blobs()) {
                 Sessions.pin(session, blob);
             }
-            return new ObjectHandle(table, session, object);
+            return new ObjectHandle(
+                    table,
+                    session,
+                    object,
+                    (offset, length) -> tier.read(Errand.of(bucket, object.info()), offset, length));
         } catch (Throwable failure) {
             session.close();
             throw failure;
@@ -80,14 +87,14 @@ final class ObjectHandle implements OpenObject {
     public BlobInput read(long offset, long length) throws IOException {
         Rules.checkRange(offset, length, info().sizeBytes());
         if (!info().needsCustomerKey()) {
-            return session().read(data, offset, length);
+            requireOpen();
+            return stored.read(offset, length);
         }
         KeyCheck.require(object.info().traits().keyCheck(), key);
         List<Long> partSizes = object.multipart() == null
                 ? List.of(info().sizeBytes())
                 : parts().stream().map(PartInfo::sizeBytes).toList();
-        return new DecryptingInput(
-                (from, count) -> session().read(data, from, count), key.orElseThrow(), partSizes, offset, length);
+        return new DecryptingInput(stored, key.orElseThrow(), partSizes, offset, length);
     }
 
     @Override
@@ -120,7 +127,8 @@ final class ObjectHandle implements OpenObject {
 
     /** A range for another object or part to hold. It is read only to compute the digests that are not known. */
     Content share(Session target, long offset, long length, Optional<ChecksumAlgorithm> algorithm) throws IOException {
-        pinIn(target);
+        Blob data = requireNonNull(object.data());
+        pinIn(target, data);
         boolean whole = length == info().sizeBytes();
         Optional<String> md5 = Optional.empty();
         Optional<Checksum> checksum = Optional.empty();
@@ -140,7 +148,7 @@ final class ObjectHandle implements OpenObject {
     }
 
     /** Only this handle's own pin vouches for the data, so it must still be open once the other is taken. */
-    private void pinIn(Session target) throws IOException {
+    private void pinIn(Session target, Blob data) throws IOException {
         Sessions.retrying(() -> {
             target.renew();
             Sessions.pin(target, data);

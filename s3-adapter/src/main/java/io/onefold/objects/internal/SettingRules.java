@@ -8,6 +8,7 @@ import io.onefold.objects.Limits;
 import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.objects.Transition;
 import io.onefold.objects.Versioning;
 import java.util.HashSet;
 import java.util.Map;
@@ -65,6 +66,7 @@ final class SettingRules {
         for (LifecycleRule rule : wanted.lifecycle()) {
             checkFilter(rule);
             checkActions(rule);
+            checkTransitions(rule);
             require(ids.add(rule.id()), "two lifecycle rules have the id '" + rule.id() + "'");
         }
     }
@@ -104,7 +106,8 @@ final class SettingRules {
         require(
                 expiries <= 1,
                 "a lifecycle rule expires by days or by date, or removes lone markers, but only one of these");
-        if (expiries + rule.noncurrentDays() + rule.uploadDays() == 0) {
+        if (expiries + rule.noncurrentDays() + rule.uploadDays() == 0
+                && rule.transitions().isEmpty()) {
             throw new ObjectStoreException(Reason.INVALID_REQUEST, "a lifecycle rule needs at least one action");
         }
         boolean byContent = !rule.tags().isEmpty()
@@ -114,6 +117,36 @@ final class SettingRules {
             throw new ObjectStoreException(
                     Reason.INVALID_REQUEST,
                     "a lifecycle rule for uploads or delete markers cannot filter by tags or size");
+        }
+    }
+
+    private static void checkTransitions(LifecycleRule rule) throws ObjectStoreException {
+        Set<String> seen = new HashSet<>();
+        for (Transition transition : rule.transitions()) {
+            if (!Transition.STORAGE_CLASSES.contains(transition.storageClass())) {
+                throw new ObjectStoreException(
+                        Reason.INVALID_STORAGE_CLASS,
+                        "a transition's class is one of " + String.join(", ", Transition.STORAGE_CLASSES));
+            }
+            require(
+                    seen.add(transition.storageClass() + transition.isOfNoncurrent()),
+                    "a lifecycle rule has two transitions to " + transition.storageClass());
+            require(
+                    transition.days() >= 0
+                            && transition.keptNoncurrent() >= 0
+                            && transition.keptNoncurrent() <= MAX_KEPT_VERSIONS
+                            && transition
+                                    .date()
+                                    .filter(date -> date.toEpochDay() < 0 || date.getYear() > MAX_YEAR)
+                                    .isEmpty(),
+                    "a transition's days, date or number of versions is out of range");
+            int lifeDays = transition.isOfNoncurrent() ? rule.noncurrentDays() : rule.expiryDays();
+            require(
+                    transition
+                            .date()
+                            .map(date -> rule.expiryDate().map(date::isBefore).orElse(true))
+                            .orElse(lifeDays == 0 || transition.days() < lifeDays),
+                    "a lifecycle rule's transitions must come before its expiry");
         }
     }
 

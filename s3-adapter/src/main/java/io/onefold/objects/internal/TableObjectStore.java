@@ -14,6 +14,7 @@ import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.ObjectStore;
+import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.OpenObject;
 import io.onefold.objects.Page;
 import io.onefold.objects.PartInfo;
@@ -29,6 +30,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,8 @@ public final class TableObjectStore implements ObjectStore {
     private final Buckets buckets;
     private final WholeObjects objects;
     private final Uploads uploads;
+
+    private final AtomicReference<TierLink> tier;
 
     /** The bucket of {@link #withSame}, if this came from there. */
     private final @Nullable BucketName same;
@@ -51,6 +55,7 @@ public final class TableObjectStore implements ObjectStore {
         buckets = new Buckets(table, clock);
         objects = new WholeObjects(table, clock);
         uploads = new Uploads(table, clock);
+        tier = new AtomicReference<>(TierLink.NONE);
         same = null;
     }
 
@@ -60,6 +65,7 @@ public final class TableObjectStore implements ObjectStore {
         buckets = whole.buckets;
         objects = whole.objects;
         uploads = whole.uploads;
+        tier = whole.tier;
         this.same = same;
     }
 
@@ -72,6 +78,39 @@ public final class TableObjectStore implements ObjectStore {
         return table;
     }
 
+    public void link(TierLink link) {
+        tier.set(link);
+    }
+
+    public TierMoves moves() {
+        return new TierMoves(table, clock);
+    }
+
+    public Transfers transfers() {
+        return new Transfers(table, clock);
+    }
+
+    @Override
+    public boolean hasTier() throws IOException {
+        return tier.get().exists();
+    }
+
+    @Override
+    public ObjectInfo restore(String bucket, String key, String versionId, int days) throws IOException {
+        return moves().askBack(named(bucket), key, versionId, days);
+    }
+
+    private static BucketSettings requireTierFor(BucketSettings settings, boolean hasTier) throws ObjectStoreException {
+        if (!hasTier
+                && settings.lifecycle().stream()
+                        .anyMatch(rule -> !rule.transitions().isEmpty())) {
+            throw new ObjectStoreException(
+                    ObjectStoreException.Reason.INVALID_STORAGE_CLASS,
+                    "the store has no cloud tier, so a rule cannot have a transition: start the server with --cloud");
+        }
+        return settings;
+    }
+
     private BucketName named(String bucket) {
         return same != null && same.name().equals(bucket) ? same : new BucketName(bucket, 0);
     }
@@ -82,7 +121,7 @@ public final class TableObjectStore implements ObjectStore {
 
     @Override
     public BucketInfo createBucket(String bucket, String owner, BucketSettings settings) throws IOException {
-        return buckets.create(bucket, owner, settings);
+        return buckets.create(bucket, owner, requireTierFor(settings, hasTier()));
     }
 
     @Override
@@ -102,7 +141,8 @@ public final class TableObjectStore implements ObjectStore {
 
     @Override
     public BucketSettings configure(String bucket, Change<BucketSettings, BucketSettings> change) throws IOException {
-        return buckets.configure(named(bucket), change);
+        boolean hasTier = hasTier();
+        return buckets.configure(named(bucket), old -> requireTierFor(change.apply(old), hasTier));
     }
 
     @Override
@@ -122,7 +162,7 @@ public final class TableObjectStore implements ObjectStore {
 
     @Override
     public OpenObject get(String bucket, String key, String versionId) throws IOException {
-        return objects.get(named(bucket), key, versionId);
+        return objects.get(named(bucket), key, versionId, tier.get());
     }
 
     @Override

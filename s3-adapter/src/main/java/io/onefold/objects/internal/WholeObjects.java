@@ -57,8 +57,9 @@ record WholeObjects(Table table, InstantSource clock) {
         }
     }
 
-    OpenObject get(BucketName bucket, String key, String versionId) throws IOException {
-        return Sessions.retrying(() -> ObjectHandle.open(table, view -> find(view, bucket, key, versionId)));
+    OpenObject get(BucketName bucket, String key, String versionId, TierLink tier) throws IOException {
+        return Sessions.retrying(
+                () -> ObjectHandle.open(table, view -> find(view, bucket, key, versionId), bucket.name(), tier));
     }
 
     ObjectInfo head(BucketName bucket, String key, String versionId) throws IOException {

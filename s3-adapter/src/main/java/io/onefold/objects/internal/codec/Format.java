@@ -19,6 +19,7 @@ public enum Format {
     RULE('E'),
     USER('S'),
     KEY('K'),
+    ERRAND('D'),
     LAYOUT('Y'),
     RANGE_LOG('G'),
     RECEIPTS('V'),

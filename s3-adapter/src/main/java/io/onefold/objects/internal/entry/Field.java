@@ -24,6 +24,7 @@ enum Field {
     LEGAL_HOLD(29),
     OWNER(31),
     KEY_CHECK(33),
+    TIER(35),
     ACL(37),
     TAGS(39),
     INITIATOR(41),
@@ -38,9 +39,10 @@ enum Field {
     KEY_IDS(59),
     SECRET(61),
     NOTE(63),
+    TRANSITIONS(65),
     UPLOAD_ID(2);
 
-    private static final @Nullable Field[] BY_TAG = new Field[64];
+    private static final @Nullable Field[] BY_TAG = new Field[128];
 
     static {
         for (Field field : values()) {

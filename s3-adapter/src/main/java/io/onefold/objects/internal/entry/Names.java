@@ -24,6 +24,11 @@ public final class Names {
     /** Only in the logs of a cluster's ranges. */
     public static final Names TALLIES = new Names(NO_BUCKET, 4);
 
+    /** These two hold {@link Errand}s, which outlive their buckets. */
+    public static final Names TOMBSTONES = new Names(NO_BUCKET, 5);
+
+    public static final Names REMINDERS = new Names(NO_BUCKET, 6);
+
     private final long bucketId;
     private final int section;
 

@@ -17,15 +17,42 @@ import org.jspecify.annotations.Nullable;
 /**
  * A version, as it is stored. Its {@link Summary} is all that leaves the store, since a blob needs a session.
  *
- * @param data null for a delete marker
+ * @param data null for a delete marker, and for a version whose data is only in the cloud tier
  */
 public record ObjectEntry(
         Summary info, @Nullable Blob data, @Nullable Multipart multipart) {
     private static final Digests OF_A_MARKER = new Digests(0, "", Optional.empty());
 
     public record Summary(
-            String key, long sequence, Instant lastModified, Digests digests, Traits traits, int partCount)
+            String key,
+            long sequence,
+            Instant lastModified,
+            Digests digests,
+            Traits traits,
+            int partCount,
+            @Nullable Tiered tiered)
             implements ObjectInfo {
+        public Summary(String key, long sequence, Instant lastModified, Digests digests, Traits traits, int partCount) {
+            this(key, sequence, lastModified, digests, traits, partCount, null);
+        }
+
+        @Override
+        public String storageClass() {
+            return tiered == null ? STANDARD : tiered.storageClass();
+        }
+
+        @Override
+        public boolean isLocal() {
+            return tiered == null || tiered.isLocal();
+        }
+
+        @Override
+        public Optional<Instant> restoredUntil() {
+            return tiered == null || tiered.restoredUntilMillis() == 0
+                    ? Optional.empty()
+                    : Optional.of(Instant.ofEpochMilli(tiered.restoredUntilMillis()));
+        }
+
         @Override
         public String versionId() {
             return VersionIds.idOf(sequence);
@@ -90,14 +117,24 @@ public record ObjectEntry(
                 ? new Multipart(fields.text(Field.UPLOAD_ID, ""), fields.blob(Field.PART_TABLE))
                 : null;
         Summary info = info(entry, fields);
-        return new ObjectEntry(info, info.isDeleteMarker() ? null : fields.blob(Field.DATA), multipart);
+        return new ObjectEntry(
+                info, info.isDeleteMarker() || !info.isLocal() ? null : fields.blob(Field.DATA), multipart);
     }
 
     public List<Blob> blobs() {
-        if (data == null) {
-            return List.of();
+        if (multipart == null) {
+            return data == null ? List.of() : List.of(data);
         }
-        return multipart == null ? List.of(data) : List.of(data, multipart.partTable);
+        return data == null ? List.of(multipart.partTable) : List.of(data, multipart.partTable);
+    }
+
+    /** With another place in the tier, or none. The data is dropped unless that place says that it is local. */
+    public ObjectEntry with(@Nullable Tiered tiered, @Nullable Blob localData) {
+        return new ObjectEntry(
+                new Summary(
+                        info.key, info.sequence, info.lastModified, info.digests, info.traits, info.partCount, tiered),
+                tiered == null || tiered.isLocal() ? localData : null,
+                multipart);
     }
 
     public ObjectEntry with(ObjectSettings settings) {
@@ -108,14 +145,16 @@ public record ObjectEntry(
                         info.lastModified,
                         info.digests,
                         info.traits.with(settings),
-                        info.partCount),
+                        info.partCount,
+                        info.tiered),
                 data,
                 multipart);
     }
 
     public ObjectEntry withSequence(long sequence) {
         return new ObjectEntry(
-                new Summary(info.key, sequence, info.lastModified, info.digests, info.traits, info.partCount),
+                new Summary(
+                        info.key, sequence, info.lastModified, info.digests, info.traits, info.partCount, info.tiered),
                 data,
                 multipart);
     }
@@ -124,11 +163,16 @@ public record ObjectEntry(
         FieldWriter fields = new FieldWriter(Format.OBJECT)
                 .number(Field.TIME, info.lastModified.toEpochMilli())
                 .numberUnlessZero(Field.SEQUENCE, info.sequence);
-        if (data == null) {
+        if (info.isDeleteMarker()) {
             fields.number(Field.DELETE_MARKER, 1);
         } else {
             info.digests.addTo(fields);
+        }
+        if (data != null) {
             fields.blob(Field.DATA, data);
+        }
+        if (info.tiered != null) {
+            info.tiered.addTo(fields);
         }
         info.traits.addTo(fields);
         if (multipart != null) {
@@ -146,6 +190,7 @@ public record ObjectEntry(
                 fields.time(),
                 fields.has(Field.DELETE_MARKER) ? OF_A_MARKER : Digests.of(fields),
                 Traits.of(fields),
-                ValueCodecs.partCountOf(fields));
+                ValueCodecs.partCountOf(fields),
+                Tiered.of(fields));
     }
 }

@@ -6,6 +6,7 @@ import io.onefold.objects.LifecycleRule;
 import io.onefold.objects.ObjectSettings;
 import io.onefold.objects.Retention;
 import io.onefold.objects.RetentionMode;
+import io.onefold.objects.Transition;
 import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.codec.Decoder;
 import io.onefold.objects.internal.codec.Encoder;
@@ -23,6 +24,11 @@ final class SettingsCodec {
     private static final List<Versioning> VERSIONINGS =
             List.of(Versioning.OFF, Versioning.ENABLED, Versioning.SUSPENDED);
     private static final List<RetentionMode> MODES = List.of(RetentionMode.GOVERNANCE, RetentionMode.COMPLIANCE);
+
+    // The kinds of transition.
+    private static final int BY_DAYS = 0;
+    private static final int BY_DATE = 1;
+    private static final int OF_NONCURRENT = 2;
 
     private SettingsCodec() {}
 
@@ -122,7 +128,36 @@ final class SettingsCodec {
         rule.expiryDate().ifPresent(date -> fields.number(Field.EXPIRY_DATE, date.toEpochDay()));
         rule.largerThan().ifPresent(bytes -> fields.number(Field.LARGER_THAN, bytes));
         rule.smallerThan().ifPresent(bytes -> fields.number(Field.SMALLER_THAN, bytes));
+        if (!rule.transitions().isEmpty()) {
+            Encoder out = new Encoder().number(rule.transitions().size());
+            rule.transitions()
+                    .forEach(transition -> out.text(transition.storageClass())
+                            .number(
+                                    transition.date().isPresent()
+                                            ? BY_DATE
+                                            : transition.isOfNoncurrent() ? OF_NONCURRENT : BY_DAYS)
+                            .number(transition.date().map(LocalDate::toEpochDay).orElse((long) transition.days()))
+                            .number(transition.keptNoncurrent()));
+            fields.add(Field.TRANSITIONS, out);
+        }
         return fields.toBytes();
+    }
+
+    private static List<Transition> transitionsOf(Decoder in) throws IOException {
+        List<Transition> transitions = new ArrayList<>();
+        for (int left = in.count(); left > 0; left--) {
+            String storageClass = in.text();
+            int kind = in.numberUpTo(OF_NONCURRENT);
+            int days = readInt(in);
+            int kept = readInt(in);
+            transitions.add(
+                    switch (kind) {
+                        case BY_DAYS -> Transition.afterDays(days, storageClass);
+                        case BY_DATE -> Transition.from(LocalDate.ofEpochDay(days), storageClass);
+                        default -> Transition.ofNoncurrent(days, kept, storageClass);
+                    });
+        }
+        return transitions;
     }
 
     private static LifecycleRule ruleOf(Fields fields) throws IOException {
@@ -135,6 +170,9 @@ final class SettingsCodec {
                 .withNoncurrentDays(readInt(in), readInt(in))
                 .withUploadDays(readInt(in))
                 .withTags(fields.pairs(Field.TAGS));
+        if (fields.has(Field.TRANSITIONS)) {
+            rule = rule.withTransitions(transitionsOf(fields.get(Field.TRANSITIONS)));
+        }
         if (fields.has(Field.EXPIRY_DATE)) {
             rule = rule.withExpiryDate(LocalDate.ofEpochDay(fields.number(Field.EXPIRY_DATE)));
         }

@@ -49,7 +49,7 @@ final class Attributes {
                 writeParts(xml, call.request(), object.parts());
             }
             if (wanted.contains("StorageClass")) {
-                xml.text("StorageClass", "STANDARD");
+                xml.text("StorageClass", info.storageClass());
             }
             if (wanted.contains("ObjectSize")) {
                 xml.text("ObjectSize", info.sizeBytes());

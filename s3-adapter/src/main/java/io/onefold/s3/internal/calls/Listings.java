@@ -105,6 +105,6 @@ final class Listings {
                 .ifPresent(checksum -> xml.text(
                                 "ChecksumAlgorithm", checksum.algorithm().name())
                         .text("ChecksumType", checksum.type().name()));
-        return xml.text("Size", object.sizeBytes()).text("StorageClass", "STANDARD");
+        return xml.text("Size", object.sizeBytes()).text("StorageClass", object.storageClass());
     }
 }

@@ -9,6 +9,7 @@ import io.onefold.s3.internal.http.Response;
 import io.onefold.s3.internal.policy.Action;
 import io.onefold.s3.internal.settings.LockForms;
 import io.onefold.s3.internal.settings.Tags;
+import io.onefold.s3.internal.settings.TransitionForms;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.XmlWriter;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** The calls on a version's tags, retention and legal hold. */
+/** The calls on a version's tags, retention, legal hold and place in the cloud tier. */
 final class ObjectSettingCalls {
     private ObjectSettingCalls() {}
 
@@ -60,6 +61,15 @@ final class ObjectSettingCalls {
     static void putHold(Call call) throws IOException {
         boolean isOn = LockForms.parseHold(call.shortDocument());
         change(call, 200, Action.PUT_OBJECT_LEGAL_HOLD, settings -> settings.withLegalHold(isOn), true);
+    }
+
+    static void restore(Call call) throws IOException {
+        byte[] document = call.shortDocument();
+        Guard guard = call.freshGuard();
+        ObjectInfo allowed = guard.head(Action.RESTORE_OBJECT, call.subject());
+        ObjectInfo before = guard.store()
+                .restore(call.bucket(), call.key(), allowed.versionId(), TransitionForms.parseRestore(document));
+        call.send(Descriptions.version(new Response(before.isLocal() ? 200 : 202), call, before));
     }
 
     private static ObjectSettings lockOf(Call call, Action action) throws IOException {

@@ -11,6 +11,7 @@ import io.onefold.s3.internal.http.Response;
 import io.onefold.s3.internal.policy.Action;
 import io.onefold.s3.internal.settings.LifecycleForms;
 import io.onefold.s3.internal.settings.LockForms;
+import io.onefold.s3.internal.settings.TransitionForms;
 import io.onefold.s3.internal.wire.Dates;
 import io.onefold.s3.internal.wire.ErrorCode;
 import io.onefold.s3.internal.wire.S3Request;
@@ -50,7 +51,7 @@ final class Reads {
                 call.sendHead(response, range.length());
                 return;
             }
-            call.reserveTransfer(info.needsCustomerKey() ? -1 : range.length());
+            call.reserveTransfer(info.needsCustomerKey() || !info.isLocal() ? -1 : range.length());
             try (BlobInput body = object.read(range.offset(), range.length())) {
                 call.send(response, range.length(), body);
             }
@@ -60,6 +61,7 @@ final class Reads {
     /** Tags and locks are told only to a caller who could ask for them. */
     private static void describeSettings(Response response, Call call, ObjectInfo info) throws IOException {
         Encryption.describe(Descriptions.version(response, call, info), call, info.needsCustomerKey());
+        TransitionForms.describe(response, info);
         ObjectSettings settings = info.settings();
         Subject subject = call.subject().being(info);
         if (subject.versionId().isEmpty()) {

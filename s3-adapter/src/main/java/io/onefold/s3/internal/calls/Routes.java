@@ -99,6 +99,7 @@ final class Routes {
         onObject("HeadObject", "HEAD", READ, Reads::get);
         onObject("CreateMultipartUpload", "POST uploads", NEW_OBJECT, Uploads::create);
         onObject("CompleteMultipartUpload", "POST uploadId", ENCRYPTION + " " + WRITE, Uploads::complete);
+        onObject("RestoreObject", "POST restore", "versionId", ObjectSettingCalls::restore);
         onObject("AbortMultipartUpload", "DELETE uploadId", "", Uploads::abort);
         onObject("DeleteObjectTagging", "DELETE tagging", "versionId", ObjectSettingCalls::deleteTags);
         onObject("DeleteObject", "DELETE", DELETE, Deletes::one);

@@ -49,6 +49,7 @@ public enum Action {
     GET_OBJECT_VERSION_TAGGING("GetObjectVersionTagging"),
     PUT_OBJECT_VERSION_TAGGING("PutObjectVersionTagging"),
     DELETE_OBJECT_VERSION_TAGGING("DeleteObjectVersionTagging"),
+    RESTORE_OBJECT("RestoreObject"),
     GET_OBJECT_RETENTION("GetObjectRetention"),
     PUT_OBJECT_RETENTION("PutObjectRetention"),
     GET_OBJECT_LEGAL_HOLD("GetObjectLegalHold"),

@@ -18,7 +18,7 @@ final class ActionNames {
                     GetIntelligentTieringConfiguration PutIntelligentTieringConfiguration
                     GetReplicationConfiguration PutReplicationConfiguration PauseReplication InitiateReplication
                     ReplicateObject ReplicateDelete ReplicateTags GetObjectVersionForReplication
-                    ObjectOwnerOverrideToBucketOwner RestoreObject GetObjectTorrent GetObjectVersionTorrent
+                    ObjectOwnerOverrideToBucketOwner GetObjectTorrent GetObjectVersionTorrent
                     UpdateObjectEncryption TagResource UntagResource ListTagsForResource
                     CreateBucketMetadataTableConfiguration GetBucketMetadataTableConfiguration
                     DeleteBucketMetadataTableConfiguration UpdateBucketMetadataInventoryTableConfiguration

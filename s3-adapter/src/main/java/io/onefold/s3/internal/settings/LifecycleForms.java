@@ -55,12 +55,9 @@ public final class LifecycleForms {
     }
 
     private static LifecycleRule parseRule(XmlElement xml) throws S3Error {
-        if (!xml.children("Transition").isEmpty()
-                || !xml.children("NoncurrentVersionTransition").isEmpty()) {
-            throw ErrorCode.INVALID_STORAGE_CLASS.error(
-                    "Onefold has only the class STANDARD, so a rule cannot have a transition.");
-        }
         xml.allowOnly(
+                "Transition",
+                "NoncurrentVersionTransition",
                 "ID",
                 "Status",
                 "Prefix",
@@ -75,7 +72,8 @@ public final class LifecycleForms {
         String id = xml.find("ID")
                 .filter(given -> !given.isEmpty())
                 .orElseGet(() -> UUID.randomUUID().toString());
-        LifecycleRule rule = withFilter(LifecycleRule.named(id).withEnabled(status.equals("Enabled")), xml);
+        LifecycleRule rule = withFilter(LifecycleRule.named(id).withEnabled(status.equals("Enabled")), xml)
+                .withTransitions(TransitionForms.parse(xml));
         XmlElement expiration = xml.child("Expiration").orElse(null);
         if (expiration != null) {
             expiration.allowOnly("Days", "Date", "ExpiredObjectDeleteMarker");
@@ -122,7 +120,7 @@ public final class LifecycleForms {
     }
 
     /** Zero if it is absent. */
-    private static int count(XmlElement parent, String name) throws S3Error {
+    static int count(XmlElement parent, String name) throws S3Error {
         OptionalLong count = XmlValues.number(parent, name);
         if (count.isPresent() && (count.getAsLong() < 1 || count.getAsLong() > Integer.MAX_VALUE)) {
             throw ErrorCode.INVALID_ARGUMENT.error(name + " must be a positive number.");
@@ -130,7 +128,7 @@ public final class LifecycleForms {
         return (int) count.orElse(0);
     }
 
-    private static LocalDate day(String text) throws S3Error {
+    static LocalDate day(String text) throws S3Error {
         return XmlValues.time(text)
                 .map(time -> time.atOffset(ZoneOffset.UTC))
                 .filter(time -> time.toLocalTime().equals(LocalTime.MIDNIGHT))
@@ -145,6 +143,7 @@ public final class LifecycleForms {
             xml.start("Rule").text("ID", rule.id());
             writeFilter(xml, rule, !Document.OLD_LIFECYCLE_FORM.in(settings).isEmpty());
             xml.text("Status", rule.isEnabled() ? "Enabled" : "Disabled");
+            TransitionForms.write(xml, rule.transitions());
             rule.expiryDate()
                     .ifPresent(date -> xml.start("Expiration")
                             .text("Date", date + "T00:00:00.000Z")

@@ -29,7 +29,7 @@ class PolicyTest {
             `Action`: `S3:getobject`                                | GET_OBJECT  | | k | ALLOW
             `Action`: `s3:GetObject`                                | GET_OBJECT_VERSION | | k | SILENT
             `Action`: `s3:*Object*`                                 | GET_OBJECT_VERSION | | k | ALLOW
-            `Action`: [`s3:RestoreObject`, `s3:PutBucketWebsite`]   | GET_OBJECT  | | k | SILENT
+            `Action`: [`s3:GetObjectTorrent`, `s3:PutBucketWebsite`] | GET_OBJECT  | | k | SILENT
             `NotAction`: `s3:Delete*`                               | DELETE_OBJECT | | k | SILENT
             `NotAction`: `s3:Delete*`                               | PUT_OBJECT  | | k | ALLOW
             `Resource`: `@b`                                        | LIST_BUCKET | |   | ALLOW
