@@ -165,6 +165,9 @@
             <argLine>${test.jvm.args}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <!-- For the buckets that tests serve on loopback. -->
+              <AWS_ACCESS_KEY_ID>cloud-access-key</AWS_ACCESS_KEY_ID>
+              <AWS_SECRET_ACCESS_KEY>cloud-secret-key</AWS_SECRET_ACCESS_KEY>
               <!-- Tests behave alike on machines with and without a GPU. -->
               <CUDA_VISIBLE_DEVICES>-1</CUDA_VISIBLE_DEVICES>
             </environmentVariables>
@@ -341,6 +344,14 @@ If you have one in an unusual place, set JAVA_HOME to its folder.</message>
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Spark is large, and nothing else needs it. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>tiering/spark</module>
+      </modules>
     </profile>
 
     <!-- For .ci/fuzz. -->

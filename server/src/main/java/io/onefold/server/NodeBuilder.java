@@ -22,6 +22,8 @@ import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.upkeep.Schedule;
+import io.onefold.tiering.internal.job.TariffChoice;
+import io.onefold.tiering.internal.site.Push;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -54,6 +56,10 @@ public final class NodeBuilder {
     private @Nullable ClusterOptions cluster;
     private Duration collectionInterval = Duration.ofHours(1);
     private Duration scrubInterval = Duration.ofDays(7);
+
+    private @Nullable TierOptions tier;
+    private Duration tierInterval = Duration.ofHours(1);
+    private Push.Manner tierManner = Push.Manner.USUAL;
 
     private record TlsFiles(Path certificateChain, Path privateKey) {}
 
@@ -137,6 +143,33 @@ public final class NodeBuilder {
         return this;
     }
 
+    /** Gives the store a cloud tier, which it remembers. All of a cluster's nodes use the one that any has been given. */
+    public NodeBuilder tier(TierOptions options) {
+        this.tier = options;
+        return this;
+    }
+
+    /** How long after one pass of transitions and tombstones the next starts: an hour by default, and never if it is zero. */
+    public NodeBuilder tierInterval(Duration interval) {
+        this.tierInterval = requireInterval(interval);
+        return this;
+    }
+
+    /** Caps the uploads of transitions; 0, the default, is no cap. */
+    public NodeBuilder tierBandwidth(long bytesPerSecond) {
+        if (bytesPerSecond < 0) {
+            throw new IllegalArgumentException("a bandwidth cannot be " + bytesPerSecond);
+        }
+        tierManner = new Push.Manner(tierManner.runsBatch(), bytesPerSecond);
+        return this;
+    }
+
+    /** Whether the node runs the tier's batches itself, as by default, or waits for {@code onefold tier batch} elsewhere. */
+    public NodeBuilder tierBatches(boolean runsHere) {
+        tierManner = new Push.Manner(runsHere, tierManner.bytesPerSecond());
+        return this;
+    }
+
     /** How long after one background collection the next starts: an hour by default, and never if it is zero. */
     public NodeBuilder collectionInterval(Duration interval) {
         this.collectionInterval = requireInterval(interval);
@@ -165,6 +198,18 @@ public final class NodeBuilder {
         AdminServer admin = null;
         try {
             ObjectStore objects = storage.objectStore();
+            storage.tier().moveIn(tierManner);
+            if (tier != null) {
+                storage.tier()
+                        .link()
+                        .attach(
+                                tier.address,
+                                tier.site,
+                                new TariffChoice(
+                                        tier.prices,
+                                        tier.classes,
+                                        tier.address.endpoint().isEmpty()));
+            }
             s3 = startS3(objects, credentials == null ? Credentials.loadOrGenerate(folders) : credentials, metrics);
             Path keysFile = credentials == null
                     ? folders.read(Credentials.FILE).getFirst().file()
@@ -177,6 +222,7 @@ public final class NodeBuilder {
                     metrics.registry().get("onefold.engine.commits").functionCounter();
             Schedule schedule = Schedule.start(
                     storage.caretaker(), () -> (long) commits.count(), collectionInterval, scrubInterval);
+            schedule.addTier(storage.tier(), tierInterval);
             URI s3Url = Urls.of(tls == null ? "http" : "https", s3.address());
             return new Node(folders, storage, objects, s3, s3Url, admin, schedule, keysFile);
         } catch (IOException | RuntimeException | Error e) {

@@ -38,6 +38,17 @@ public final class Fixtures {
         return Node.builder(store).listen(ANY_PORT).adminListen(ANY_PORT).start();
     }
 
+    /** A node with the bucket "vault", which takes the AWS keys that the build gives to tests. */
+    public static Node startCloud(Path store) throws IOException {
+        Node cloud = Node.builder(store)
+                .listen(ANY_PORT)
+                .adminListen(ANY_PORT)
+                .credentials(System.getenv("AWS_ACCESS_KEY_ID"), System.getenv("AWS_SECRET_ACCESS_KEY"))
+                .start();
+        cloud.objects().createBucket("vault");
+        return cloud;
+    }
+
     public static byte[] randomBytes(long seed, int sizeBytes) {
         byte[] bytes = new byte[sizeBytes];
         new Random(seed).nextBytes(bytes);

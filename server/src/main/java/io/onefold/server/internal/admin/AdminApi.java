@@ -10,6 +10,7 @@ import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
+import io.onefold.server.internal.storage.PushRequest;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.VersionName;
 import io.onefold.server.internal.text.Text;
@@ -71,6 +72,7 @@ final class AdminApi {
             case PROOF -> call.reply(200, "text/plain", access.proof(call.parameter("challenge")));
             case USAGE -> call.reply(storage.usage());
             case PROTECTION -> call.reply(storage.condition());
+            case PUSH -> call.reply(storage.push(call.json(PushRequest.class, "the terms of a push"), notice -> {}));
             case COLLECT ->
                 call.reply(storage.collect(call.parameter("throttled").equals("true")));
             case VERIFY ->

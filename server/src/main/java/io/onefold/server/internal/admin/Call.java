@@ -85,6 +85,16 @@ final class Call {
         }
     }
 
+    /** A body that is a JSON object of {@code type}, which a message calls {@code what}. */
+    <T> T json(Class<T> type, String what) throws IOException {
+        String json = text();
+        try {
+            return Json.read(json, type);
+        } catch (IOException e) {
+            throw new ObjectStoreException(Reason.INVALID_ARGUMENT, "the body must be a JSON object with " + what);
+        }
+    }
+
     boolean answered() {
         return exchange.getResponseCode() != -1;
     }

@@ -14,6 +14,7 @@ import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.GuardedInput;
 import io.onefold.server.internal.storage.Listing;
 import io.onefold.server.internal.storage.ObjectSummary;
+import io.onefold.server.internal.storage.PushRequest;
 import io.onefold.server.internal.storage.SettingsSummary;
 import io.onefold.server.internal.storage.Spared;
 import io.onefold.server.internal.storage.Storage;
@@ -21,6 +22,7 @@ import io.onefold.server.internal.storage.Usage;
 import io.onefold.server.internal.storage.VersionName;
 import io.onefold.server.internal.storage.VersionSummary;
 import io.onefold.server.internal.text.Json;
+import io.onefold.tiering.internal.site.Push;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A store that a server holds, reached through its admin API. */
@@ -169,6 +172,13 @@ public final class RemoteStorage implements Storage {
     @Override
     public Condition condition() throws IOException {
         return Json.read(call(Route.PROTECTION, Map.of()), Condition.class);
+    }
+
+    @Override
+    public Push.Report push(PushRequest request, Consumer<String> notices) throws IOException {
+        notices.accept("the server is pushing");
+        return Json.read(
+                client.call(Route.PUSH, Map.of(), BodyPublishers.ofString(Json.write(request))), Push.Report.class);
     }
 
     @Override

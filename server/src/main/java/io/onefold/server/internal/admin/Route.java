@@ -36,6 +36,7 @@ enum Route {
     REMOVE_NODE("POST", "/v1/cluster/remove"),
     KEEP_NODE("POST", "/v1/cluster/keep"),
     REPLACE_NODE("POST", "/v1/cluster/replace"),
+    PUSH("POST", "/v1/tier/push"),
     FAILURE("GET", "/v1/failure");
 
     /** Describes the object in the reply to {@link #GET_OBJECT}, as URL-encoded JSON. */

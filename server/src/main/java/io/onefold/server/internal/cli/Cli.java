@@ -40,6 +40,7 @@ public final class Cli {
             RepairCommand.class,
             RekeyCommand.class,
             ClusterCommand.class,
+            TierCommand.class,
             PlanCommand.class,
             EstimateCommand.class,
             GpuCommand.class);
@@ -124,9 +125,14 @@ public final class Cli {
 
     private int parseAndRun(String[] args) throws IOException {
         ParseResult root = parser(args).parseArgs(args);
-        ParseResult chosen = root.hasSubcommand() ? root.subcommand() : root;
+        ParseResult chosen = root;
+        boolean wantsHelp = root.isUsageHelpRequested();
+        while (chosen.hasSubcommand()) {
+            chosen = chosen.subcommand();
+            wantsHelp |= chosen.isUsageHelpRequested();
+        }
         CommandLine commandLine = chosen.commandSpec().commandLine();
-        if (root.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+        if (wantsHelp) {
             terminal.print(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return SUCCESS;
         }

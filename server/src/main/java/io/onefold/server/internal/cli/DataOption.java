@@ -39,6 +39,10 @@ final class DataOption {
     @Nullable
     ErasureCode erasure;
 
+    boolean isGiven() {
+        return !arguments.isEmpty();
+    }
+
     DataFolders folders() {
         List<Path> folders = arguments.stream()
                 .map(folder -> Arguments.path(folder, "--data"))

@@ -47,6 +47,9 @@ final class GcCommand implements Subcommand {
                 (collected.expired() == 0
                                 ? ""
                                 : "lifecycle rules made " + Text.count(collected.expired(), "deletion") + "; ")
+                        + (collected.moved() == 0
+                                ? ""
+                                : "moved " + Text.count(collected.moved(), "version") + " to the cloud tier; ")
                         + "freed " + Text.size(collected.freedBytes()) + " in "
                         + Text.count(collected.removedBlocks(), "block")
                         + "; the store takes " + Text.size(collected.storedBytes()));

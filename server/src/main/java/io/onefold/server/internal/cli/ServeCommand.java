@@ -86,6 +86,9 @@ final class ServeCommand implements Subcommand {
     private ClusterOption cluster = new ClusterOption();
 
     @Mixin
+    private TierOption tier = new TierOption();
+
+    @Mixin
     private DeltasOption deltas = new DeltasOption();
 
     @Mixin
@@ -107,6 +110,7 @@ final class ServeCommand implements Subcommand {
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
         cluster.applyTo(builder, terminal);
+        tier.applyTo(builder, terminal);
         setTls(builder);
         setDomains(builder);
         setCredentials(terminal, builder);

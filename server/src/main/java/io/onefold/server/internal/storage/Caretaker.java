@@ -45,6 +45,10 @@ public final class Caretaker {
         this.logbook = holding.logbook();
     }
 
+    Interruptions interruptions() {
+        return interruptions;
+    }
+
     public Logbook logbook() {
         return logbook;
     }
@@ -81,6 +85,7 @@ public final class Caretaker {
             // A collection that finds no garbage still writes the open segment out as a pack.
             return new Collected(
                     expired,
+                    0,
                     Math.max(0, report.freedBytes()),
                     report.removedBlocks(),
                     report.liveBlocks(),

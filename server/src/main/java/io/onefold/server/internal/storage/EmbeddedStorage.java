@@ -16,6 +16,7 @@ import io.onefold.objects.Version;
 import io.onefold.objects.WriteOptions;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.text.Failures;
+import io.onefold.tiering.internal.site.Push;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,17 +26,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 
 /** A store that this process holds. */
 public final class EmbeddedStorage implements Storage {
     private final Onefold engine;
     private final Holding holding;
     private final Caretaker caretaker;
+    private final EmbeddedTier tier;
 
     public EmbeddedStorage(Holding holding) {
         this.holding = holding;
         this.engine = holding.engine();
         this.caretaker = new Caretaker(holding);
+        this.tier = new EmbeddedTier(holding, caretaker.interruptions());
     }
 
     /** {@code folders} are those that the builder has. */
@@ -44,7 +48,17 @@ public final class EmbeddedStorage implements Storage {
     }
 
     public ObjectStore objectStore() throws IOException {
+        tier.link();
         return holding.objects();
+    }
+
+    public EmbeddedTier tier() {
+        return tier;
+    }
+
+    @Override
+    public Push.Report push(PushRequest request, Consumer<String> notices) throws IOException {
+        return tier.push(request, notices);
     }
 
     public Caretaker caretaker() {
@@ -84,7 +98,7 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public SettingsSummary setQuota(String bucket, OptionalLong quotaBytes) throws IOException {
-        return SettingsSummary.of(holding.objects()
+        return SettingsSummary.of(objectStore()
                 .configure(
                         bucket,
                         now -> quotaBytes.isPresent() ? now.withQuota(quotaBytes.getAsLong()) : now.withoutQuota()));
@@ -100,7 +114,7 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public Download get(String bucket, String key, String versionId) throws IOException {
-        OpenObject object = holding.objects().get(bucket, key, versionId);
+        OpenObject object = objectStore().get(bucket, key, versionId);
         try {
             if (object.info().needsCustomerKey()) {
                 throw new ObjectStoreException(
@@ -219,7 +233,9 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public Collected collect(boolean throttled) throws IOException {
-        return caretaker.collect(throttled ? Caretaker.BACKGROUND_SHARE : 1);
+        List<String> warnings = new ArrayList<>();
+        long moved = tier.moveBeforeCollecting(warnings);
+        return caretaker.collect(throttled ? Caretaker.BACKGROUND_SHARE : 1).afterMoving(moved, warnings);
     }
 
     @Override
@@ -239,6 +255,8 @@ public final class EmbeddedStorage implements Storage {
 
     @Override
     public void close() throws IOException {
-        holding.close();
+        try (tier) {
+            holding.close();
+        }
     }
 }

@@ -1,18 +1,20 @@
 package io.onefold.server.internal.storage;
 
 import io.onefold.objects.ObjectStoreException;
+import io.onefold.tiering.internal.site.Push;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * The objects of a store, held by this process or by a server. It is safe for many threads.
  *
  * <p>A request that S3 would refuse throws {@link ObjectStoreException}, from either implementation.
  */
-public interface Storage extends AutoCloseable {
+public interface Storage extends ObjectSource, AutoCloseable {
 
     /** Makes the bucket unless it is there. */
     void ensureBucket(String bucket) throws IOException;
@@ -33,16 +35,6 @@ public interface Storage extends AutoCloseable {
     /** Stores the rest of {@code body}, which stays open. If the body throws, nothing is stored and that passes through. */
     ObjectSummary put(String bucket, String key, InputStream body, Map<String, String> metadata) throws IOException;
 
-    /** Opens a version, or the current one if {@code versionId} is empty. */
-    Download get(String bucket, String key, String versionId) throws IOException;
-
-    default Download get(String bucket, String key) throws IOException {
-        return get(bucket, key, "");
-    }
-
-    /** The page of objects whose keys start with {@code prefix} and follow {@code after}. */
-    Listing<ObjectSummary> objects(String bucket, String prefix, String after) throws IOException;
-
     /** Removes up to a page of objects, and returns how many of them were there. Where versions are kept, it adds delete markers. */
     int delete(String bucket, List<String> keys) throws IOException;
 
@@ -56,6 +48,9 @@ public interface Storage extends AutoCloseable {
 
     /** This or its calls throw unless the store is a cluster's. */
     ClusterAdmin cluster() throws IOException;
+
+    /** Returns when the files can be restored from the tier. Only work in this process gives notices. */
+    Push.Report push(PushRequest request, Consumer<String> notices) throws IOException;
 
     Usage usage() throws IOException;
 
@@ -84,12 +79,6 @@ public interface Storage extends AutoCloseable {
     /** Hands over every bucket in order, a page at a time. */
     default void forAllBuckets(Listing.Handler<BucketSummary> handler) throws IOException {
         Listing.forAll(this::buckets, handler);
-    }
-
-    /** Hands over every object under {@code prefix} in order, a page at a time. */
-    default void forAllObjects(String bucket, String prefix, Listing.Handler<ObjectSummary> handler)
-            throws IOException {
-        Listing.forAll(after -> objects(bucket, prefix, after), handler);
     }
 
     /** Hands over every version and delete marker under {@code prefix} in order, a page at a time. */

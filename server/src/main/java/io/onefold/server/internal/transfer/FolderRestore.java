@@ -4,10 +4,11 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.storage.Download;
+import io.onefold.server.internal.storage.ObjectSource;
 import io.onefold.server.internal.storage.ObjectSummary;
-import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.StorageUnavailableException;
 import io.onefold.server.internal.text.Failures;
+import io.onefold.tiering.internal.cloud.CloudException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -18,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Restores objects into a folder. It goes on past each object that it cannot restore, and names it. */
 public final class FolderRestore {
-    private final Storage storage;
+    private final ObjectSource storage;
     private final String bucket;
     private final Path folder;
     private final TargetFolder target;
@@ -28,7 +29,7 @@ public final class FolderRestore {
 
     /** Restores into {@code folder}, which is made when it is first needed, and never into {@code storeFolders}. */
     public FolderRestore(
-            Storage storage, String bucket, Path folder, List<Path> storeFolders, Restorer restorer, Tally tally) {
+            ObjectSource storage, String bucket, Path folder, List<Path> storeFolders, Restorer restorer, Tally tally) {
         this.storage = storage;
         this.bucket = bucket;
         this.folder = folder;
@@ -118,7 +119,7 @@ public final class FolderRestore {
     private void orReport(String key, Lanes.Transfer transfer) throws IOException {
         try {
             transfer.run();
-        } catch (StorageUnavailableException | InterruptedIOException e) {
+        } catch (StorageUnavailableException | CloudException | InterruptedIOException e) {
             throw e;
         } catch (IOException e) {
             tally.failed("not restored: " + bucket + "/" + key + ": " + Failures.describe(e));

@@ -2,6 +2,7 @@ package io.onefold.server.internal.upkeep;
 
 import io.onefold.server.internal.node.Logbook;
 import io.onefold.server.internal.storage.Caretaker;
+import io.onefold.server.internal.storage.EmbeddedTier;
 import io.onefold.server.internal.storage.StorageUnavailableException;
 import io.onefold.server.internal.text.Failures;
 import io.onefold.server.internal.text.Text;
@@ -46,6 +47,12 @@ public final class Schedule implements AutoCloseable {
         schedule.add(new CollectionChore(caretaker, commits), collectEvery);
         schedule.add(new ScrubChore(caretaker), scrubEvery);
         return schedule;
+    }
+
+    /** Restores are done also if the interval is zero, since a client waits for them. */
+    public void addTier(EmbeddedTier tier, Duration moveEvery) {
+        add(new TransitionChore(tier), moveEvery);
+        add(new RestoreChore(tier), RestoreChore.LONGEST_PAUSE);
     }
 
     static Instant lastDone(Logbook logbook, Logbook.Event event) {

@@ -1,8 +1,18 @@
 package io.onefold.tiering.internal.cost;
 
-/** Which storage classes a tier uses. The order is stored. */
+import java.util.stream.Stream;
+
+/** Which storage classes a tier uses. The names are stored. */
 public enum Classes {
     HOT,
     COLD,
-    MIXED
+    MIXED;
+
+    public static Classes named(String name) {
+        return Stream.of(values())
+                .filter(classes -> classes.name().equalsIgnoreCase(name.strip()))
+                .findAny()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("the storage is hot, cold or mixed, and not '" + name + "'"));
+    }
 }

@@ -18,6 +18,8 @@ public record Prices(String name, String date, String source, double egressPerGb
         implements Serializable {
     public static final List<String> SHIPPED = List.of("aws", "google", "azure");
 
+    private static final ObjectMapper WRITER = new ObjectMapper();
+
     static final double GB = 1 << 30;
     static final double DAYS_PER_MONTH = 365.25 / 12;
 
@@ -69,7 +71,7 @@ public record Prices(String name, String date, String source, double egressPerGb
     }
 
     public String toJson() throws IOException {
-        return new ObjectMapper().writeValueAsString(this);
+        return WRITER.writeValueAsString(this);
     }
 
     public Tariff of(boolean isCold) {

@@ -1,0 +1,40 @@
+package io.onefold.server.internal.upkeep;
+
+import io.onefold.server.internal.storage.EmbeddedTier;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Does what RestoreObject has asked for, as soon as it has. */
+final class RestoreChore implements Chore {
+    /** Also how long it waits, at the most, after a failure. */
+    static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+
+    private final EmbeddedTier tier;
+    private Instant lastDone = Instant.now();
+
+    RestoreChore(EmbeddedTier tier) {
+        this.tier = tier;
+    }
+
+    @Override
+    public String name() {
+        return "restore";
+    }
+
+    @Override
+    public Instant lastDone() {
+        return lastDone;
+    }
+
+    @Override
+    public boolean isUrgent() throws IOException {
+        return tier.link().hasDueRestores();
+    }
+
+    @Override
+    public void run() throws IOException {
+        tier.settleRestores();
+        lastDone = Instant.now();
+    }
+}

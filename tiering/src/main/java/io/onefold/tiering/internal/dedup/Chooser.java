@@ -1,0 +1,63 @@
+package io.onefold.tiering.internal.dedup;
+
+import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
+import io.onefold.tiering.internal.cost.ClassPolicy;
+import io.onefold.tiering.internal.cost.Need;
+import io.onefold.tiering.internal.format.Indexed;
+import io.onefold.tiering.internal.format.Offer;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a block that recipes ask for has a copy that will do, or gets a new one. */
+record Chooser(ClassPolicy policy, Set<Long> damaged) implements Serializable {
+    sealed interface Choice {}
+
+    record Present(Indexed.Copy copy) implements Choice {}
+
+    record Upload(Wanted wanted) implements Choice {}
+
+    Choice choose(Address address, Tally tally, @Nullable Indexed known) throws CorruptDataException {
+        Need need = known == null ? tally.need() : known.need().plus(tally.need(), policy.today());
+        Indexed.Copy copy = known == null ? null : bestOf(known.copies(), tally.isBase());
+        Demand source = tally.source();
+        boolean needsHotCopy = copy != null
+                && copy.isCold()
+                && source != null
+                && (tally.mustBeHot() || policy.wantsHotCopy(copy.bytes(), need));
+        if (copy != null && !needsHotCopy) {
+            return new Present(copy);
+        }
+        if (source == null) {
+            throw new CorruptDataException(
+                    "the tier's index lacks block " + address + ", which is the base of a delta");
+        }
+        Offer offer = source.offer();
+        // A whole block takes about as much as its base.
+        Offer form = tally.isBase() && offer.base() != null
+                ? new Offer(address, offer.baseBytes(), null, 0, tally.need())
+                : new Offer(address, offer.bytes(), offer.base(), offer.baseBytes(), tally.need());
+        return new Upload(new Wanted(
+                source.use(), form, copy == null && !tally.mustBeHot() && policy.wantsCold(form.bytes(), need)));
+    }
+
+    /** While any container is damaged, no delta is trusted, since its base may be there. */
+    private Indexed.@Nullable Copy bestOf(List<Indexed.Copy> copies, boolean mustBeWhole) {
+        Indexed.Copy best = null;
+        for (Indexed.Copy copy : copies) {
+            boolean counts = damaged.isEmpty()
+                    ? copy.isWhole() || !mustBeWhole
+                    : copy.isWhole() && !damaged.contains(copy.slot().container());
+            if (counts && (best == null || rank(copy) > rank(best))) {
+                best = copy;
+            }
+        }
+        return best;
+    }
+
+    private static int rank(Indexed.Copy copy) {
+        return (copy.isCold() ? 0 : 2) + (copy.isWhole() ? 1 : 0);
+    }
+}

@@ -1,0 +1,204 @@
+package io.onefold.tiering.internal.dedup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.onefold.core.Address;
+import io.onefold.core.internal.format.ByteSink;
+import io.onefold.tiering.internal.flow.Channel;
+import io.onefold.tiering.internal.flow.Flow;
+import io.onefold.tiering.internal.flow.Part;
+import io.onefold.tiering.internal.format.BatchPlan;
+import io.onefold.tiering.internal.format.Coding;
+import io.onefold.tiering.internal.format.ContainerRow;
+import io.onefold.tiering.internal.format.Ids;
+import io.onefold.tiering.internal.format.Index;
+import io.onefold.tiering.internal.format.Indexed;
+import io.onefold.tiering.internal.format.Offer;
+import io.onefold.tiering.internal.format.Order;
+import io.onefold.tiering.internal.format.Outline;
+import io.onefold.tiering.internal.format.ProcessedPage;
+import io.onefold.tiering.internal.format.Shipment;
+import io.onefold.tiering.internal.format.Slot;
+import io.onefold.tiering.internal.format.UnprocessedPage;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The paper's first three steps, as functions over partitions. A partition is a page of recipes, or a bucket of addresses.
+ * They change nothing that the manifest names.
+ *
+ * @param pages the names of the unprocessed pages, by their numbers in this batch
+ * @param bits of the number of buckets
+ */
+record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser chooser) implements Serializable {
+    private static final Channel<Demand> DEMANDS = new Channel<>(0, Demand.CODING);
+    private static final Channel<Demand> BASE_DEMANDS = new Channel<>(1, Demand.CODING);
+    private static final Channel<Demand> WAITING = new Channel<>(2, Demand.CODING);
+    private static final Channel<Wanted> WANTED = new Channel<>(3, Wanted.CODING);
+    private static final Channel<Indexed> ADDITIONS = new Channel<>(4, Indexed.CODING);
+    private static final Channel<Answer> ANSWERS = new Channel<>(5, Answer.CODING);
+    private static final Channel<ContainerRow> ORDERED = new Channel<>(6, ContainerRow.CODING);
+    private static final Channel<Long> NEW_BLOCKS = new Channel<>(7, Coding.NUMBER);
+    private static final Channel<Outline> OUTLINES = new Channel<>(8, Outline.CODING);
+
+    BatchPlan run(Flow flow, List<Shipment> shipments) throws IOException {
+        int buckets = 1 << bits;
+        flow.run(pages.size(), List.of(), this::readRecipes);
+        flow.run(buckets, List.of(DEMANDS), this::demandBases);
+        flow.run(buckets, List.of(DEMANDS, BASE_DEMANDS), this::chooseCopies);
+        flow.drop(DEMANDS);
+        flow.drop(BASE_DEMANDS);
+        flow.run(pages.size(), List.of(WANTED), this::fillContainers);
+        flow.drop(WANTED);
+        flow.run(buckets, List.of(ADDITIONS, WAITING), this::noteAdditions);
+        flow.run(pages.size(), List.of(OUTLINES, ANSWERS), this::writeRecipes);
+        return new BatchPlan(
+                job,
+                shipments,
+                bits,
+                flow.sum(NEW_BLOCKS),
+                flow.collect(ORDERED).stream()
+                        .sorted(Comparator.comparingLong(ContainerRow::id))
+                        .toList());
+    }
+
+    /** Step 1: each block that a page uses goes to its bucket. */
+    private void readRecipes(Part part) throws IOException {
+        UnprocessedPage page = UnprocessedPage.read(part.vault(), pages.get(part.number()));
+        long position = Ids.position(Ids.page(job, part.number()), 0);
+        for (Offer offer : page.blocks()) {
+            toBucket(part, DEMANDS, new Demand(new Use(position++, false), offer, false));
+        }
+        part.send(OUTLINES, part.number(), page.outline());
+    }
+
+    /** Still step 1: a use that a delta will answer needs that delta's base, which is in another bucket. */
+    private void demandBases(Part part) throws IOException {
+        Map<Address, Chooser.Choice> choices = choose(part, Tally.of(part, List.of(DEMANDS), today()));
+        part.read(DEMANDS, demand -> {
+            switch (requireNonNull(choices.get(demand.address()))) {
+                case Chooser.Present(Indexed.Copy copy) -> demandBase(part, demand, copy.base(), copy.isCold());
+                case Chooser.Upload(Wanted wanted) ->
+                    demandBase(part, demand, wanted.offer().base(), wanted.isCold());
+            }
+        });
+    }
+
+    private void demandBase(Part part, Demand demand, @Nullable Address base, boolean isCold) throws IOException {
+        if (base != null) {
+            int offeredBytes =
+                    base.equals(demand.offer().base()) ? demand.offer().baseBytes() : 0;
+            toBucket(part, BASE_DEMANDS, demand.onBase(base, offeredBytes, !isCold));
+        }
+    }
+
+    /** The end of step 1. It chooses as the last pass did, except that a block which has become a base is whole. */
+    private void chooseCopies(Part part) throws IOException {
+        List<Channel<Demand>> channels = List.of(DEMANDS, BASE_DEMANDS);
+        Map<Address, Tally> tallies = Tally.of(part, channels, today());
+        Map<Address, Chooser.Choice> choices = choose(part, tallies);
+        for (Channel<Demand> channel : channels) {
+            part.read(channel, demand -> {
+                switch (requireNonNull(choices.get(demand.address()))) {
+                    case Chooser.Present(Indexed.Copy copy) -> answer(part, demand.use(), copy.slot());
+                    case Chooser.Upload(Wanted wanted)
+                    when wanted.use().equals(demand.use()) ->
+                        part.send(WANTED, Ids.numberOf(wanted.use().page()), wanted);
+                    case Chooser.Upload forAnotherUse -> part.send(WAITING, part.number(), demand);
+                }
+            });
+        }
+        for (Map.Entry<Address, Tally> block : tallies.entrySet()) {
+            if (choices.get(block.getKey()) instanceof Chooser.Present) {
+                part.send(
+                        ADDITIONS,
+                        part.number(),
+                        new Indexed(block.getKey(), block.getValue().need(), List.of()));
+            }
+        }
+    }
+
+    private Map<Address, Chooser.Choice> choose(Part part, Map<Address, Tally> tallies) throws IOException {
+        Map<Address, Indexed> known = tallies.isEmpty() ? Map.of() : index.read(part.vault(), bits, part.number());
+        Map<Address, Chooser.Choice> choices = HashMap.newHashMap(tallies.size());
+        for (Map.Entry<Address, Tally> block : tallies.entrySet()) {
+            choices.put(block.getKey(), chooser.choose(block.getKey(), block.getValue(), known.get(block.getKey())));
+        }
+        return choices;
+    }
+
+    /** Step 2: a page's new blocks go into containers, in the order of their files. */
+    private void fillContainers(Part part) throws IOException {
+        List<Wanted> blocks = part.readAll(WANTED);
+        blocks.sort(Wanted.AS_IN_THE_FILES);
+        Packer packer = new Packer(job, part.number());
+        Map<Long, List<Order.Item>> orders = new TreeMap<>();
+        for (Wanted wanted : blocks) {
+            Offer offer = wanted.offer();
+            Slot slot = packer.place(offer.bytes(), wanted.isCold());
+            orders.computeIfAbsent(slot.container(), absent -> new ArrayList<>())
+                    .add(new Order.Item(offer.address(), offer.base()));
+            answer(part, wanted.use(), slot);
+            part.send(
+                    ADDITIONS,
+                    Index.bucketOf(offer.address(), bits),
+                    new Indexed(
+                            offer.address(),
+                            offer.need(),
+                            List.of(new Indexed.Copy(slot, offer.bytes(), offer.base()))));
+        }
+        for (long container : orders.keySet()) {
+            part.report(ORDERED, new ContainerRow(container, packer.plannedBytes(container), 0, 0));
+        }
+        part.report(NEW_BLOCKS, (long) blocks.size());
+        if (!orders.isEmpty()) {
+            part.vault()
+                    .put(
+                            Ids.order(job, part.number()),
+                            Order.CODING.writeAll(
+                                    orders.entrySet().stream()
+                                            .map(order -> new Order(order.getKey(), order.getValue()))
+                                            .toList(),
+                                    new ByteSink()));
+        }
+    }
+
+    /** Step 3: the other uses of new blocks learn their slots. The index gets them only once they have been uploaded. */
+    private void noteAdditions(Part part) throws IOException {
+        Map<Address, Indexed> additions = new HashMap<>();
+        part.read(ADDITIONS, entry -> additions.put(entry.address(), entry));
+        part.read(
+                WAITING,
+                demand -> answer(
+                        part,
+                        demand.use(),
+                        requireNonNull(additions.get(demand.address())).firstSlot()));
+        Index.write(part.vault(), Ids.additions(job, part.number()), additions.values());
+    }
+
+    /** The end of step 3. */
+    private void writeRecipes(Part part) throws IOException {
+        ProcessedPage page = new ProcessedPage(part.readAll(OUTLINES).getFirst());
+        part.read(ANSWERS, answer -> answer.applyTo(page));
+        page.write(part.vault(), job, Ids.page(job, part.number()));
+    }
+
+    private void toBucket(Part part, Channel<Demand> channel, Demand demand) throws IOException {
+        part.send(channel, Index.bucketOf(demand.address(), bits), demand);
+    }
+
+    private static void answer(Part part, Use use, Slot slot) throws IOException {
+        part.send(ANSWERS, Ids.numberOf(use.page()), new Answer(use, slot));
+    }
+
+    private int today() {
+        return chooser.policy().today();
+    }
+}

@@ -1,0 +1,129 @@
+package io.onefold.tiering.internal.dedup;
+
+import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.tiering.internal.cloud.MissingObjectException;
+import io.onefold.tiering.internal.cloud.Threads;
+import io.onefold.tiering.internal.format.BatchPlan;
+import io.onefold.tiering.internal.format.Ids;
+import io.onefold.tiering.internal.format.Job;
+import io.onefold.tiering.internal.format.Shipment;
+import io.onefold.tiering.internal.job.Lease;
+import io.onefold.tiering.internal.job.OpenTier;
+import io.onefold.tiering.internal.job.Timing;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs BatchDedup for all the sites that have offered recipes. It needs nothing but the bucket. */
+public final class SharedBatch {
+    /** With more, the plan would outgrow the memory of those who read it. */
+    private static final int MAX_SHIPMENTS = 10_000;
+
+    /** The waiting shipments are those whose sites did not upload. They are offered to the next batch. */
+    public record Report(long shipments, long readyFiles, long containers, long uploadedBytes, long waitingShipments) {}
+
+    private final OpenTier tier;
+
+    public SharedBatch(OpenTier tier) {
+        this.tier = tier;
+    }
+
+    /** A site that does not upload its share is left out of the next round, in which the others take that over. */
+    public Report run() throws IOException {
+        List<String> heads = new ArrayList<>();
+        tier.cloud()
+                .list(
+                        Ids.INBOX,
+                        page -> page.stream()
+                                .map(Cloud.Listed::name)
+                                .filter(name -> name.endsWith(Shipment.OFFERED))
+                                .limit(MAX_SHIPMENTS - heads.size())
+                                .forEach(heads::add));
+        Report total = new Report(heads.size(), 0, 0, 0, 0);
+        List<Shipment> left = stillOffered(heads);
+        while (!left.isEmpty()) {
+            try (Lease lease = Jobs.begin(tier, Job.Kind.SHARED_BATCH, "")) {
+                List<Shipment> offered =
+                        stillOffered(left.stream().map(Shipment::head).toList());
+                Batch batch = new Batch(tier, lease);
+                BatchPlan plan = planUnlessWithdrawn(batch, offered);
+                if (plan != null) {
+                    awaitUploads(batch, plan);
+                    Batch.Outcome outcome = batch.commit(plan);
+                    left = outcome.unfinished().stream()
+                            .filter(shipment -> didItsPart(shipment, plan, outcome.missing()))
+                            .toList();
+                    total = new Report(
+                            total.shipments,
+                            total.readyFiles + outcome.readyFiles(),
+                            total.containers + outcome.containers(),
+                            total.uploadedBytes + outcome.uploadedBytes(),
+                            total.waitingShipments + outcome.unfinished().size() - left.size());
+                }
+            }
+        }
+        return total;
+    }
+
+    private List<Shipment> stillOffered(List<String> heads) throws IOException {
+        List<Shipment> shipments = new ArrayList<>();
+        for (String head : heads) {
+            try {
+                shipments.add(Shipment.read(tier.vault(), head));
+            } catch (MissingObjectException withdrawn) {
+                tier.tell("a site has withdrawn its recipes");
+            }
+        }
+        return shipments;
+    }
+
+    /** A withdrawal deletes the head first. So a missing page under a head that is there is damage, and that is dropped. */
+    private @Nullable BatchPlan planUnlessWithdrawn(Batch batch, List<Shipment> shipments) throws IOException {
+        try {
+            return batch.plan(shipments);
+        } catch (MissingObjectException e) {
+            boolean isExplained = false;
+            for (Shipment shipment : shipments) {
+                if (tier.cloud().list(Shipment.folderOf(shipment.head())).size() <= shipment.pages()) {
+                    shipment.delete(tier.cloud());
+                    isExplained = true;
+                }
+            }
+            if (!isExplained) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private void awaitUploads(Batch batch, BatchPlan plan) throws IOException {
+        Timing timing = tier.timing();
+        Instant lastProgress = timing.clock().instant();
+        int before = 0;
+        for (int count = 0;
+                count < plan.containers().size();
+                count = batch.uploaded().size()) {
+            if (count > before) {
+                before = count;
+                lastProgress = timing.clock().instant();
+            } else if (lastProgress
+                    .plus(timing.patience())
+                    .isBefore(timing.clock().instant())) {
+                return;
+            }
+            tier.tell("waiting for the sites: " + count + " of "
+                    + plan.containers().size() + " containers are there");
+            Threads.sleep(timing.poll());
+        }
+    }
+
+    private static boolean didItsPart(Shipment shipment, BatchPlan plan, Set<Long> missing) {
+        int first = plan.firstPageOf(shipment);
+        return missing.stream()
+                .mapToInt(container -> Ids.numberOf(Ids.pageAt(container)))
+                .noneMatch(page -> page >= first && page < first + shipment.pages());
+    }
+}

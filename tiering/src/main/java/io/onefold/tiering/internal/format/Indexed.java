@@ -1,0 +1,65 @@
+package io.onefold.tiering.internal.format;
+
+import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.format.ByteSink;
+import io.onefold.core.internal.format.ByteSource;
+import io.onefold.tiering.internal.cost.Need;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the fingerprint index knows of a block. The base of each delta in the index is in it too, whole.
+ *
+ * @param copies none only in a batch's additions, for a block that just has more references
+ */
+public record Indexed(Address address, Need need, List<Copy> copies) {
+    public static final Coding<Indexed> CODING =
+            new Coding<>((entry, sink) -> entry.writeAfter(Slot.NONE, sink), source -> readAfter(Slot.NONE, source));
+
+    /** Its {@code bytes} are what its site expected it to take. */
+    public record Copy(Slot slot, int bytes, @Nullable Address base) {
+        public boolean isCold() {
+            return Ids.isCold(slot.container());
+        }
+
+        public boolean isWhole() {
+            return base == null;
+        }
+    }
+
+    public Indexed plus(Indexed other, int today) {
+        return new Indexed(
+                address,
+                need.plus(other.need, today),
+                Stream.concat(copies.stream(), other.copies.stream())
+                        .sorted(Comparator.comparing(Copy::slot))
+                        .toList());
+    }
+
+    public Slot firstSlot() {
+        return copies.isEmpty() ? Slot.NONE : copies.getFirst().slot;
+    }
+
+    void writeAfter(Slot previous, ByteSink sink) {
+        need.writeTo(sink.address(address));
+        sink.varint(copies.size());
+        for (Copy copy : copies) {
+            copy.slot.writeAfter(previous, sink);
+            Coding.writeOptional(copy.base, sink.varint(copy.bytes));
+        }
+    }
+
+    static Indexed readAfter(Slot previous, ByteSource source) throws CorruptDataException {
+        Address address = source.address();
+        Need need = Need.readFrom(source);
+        Copy[] copies = new Copy[source.count()];
+        for (int i = 0; i < copies.length; i++) {
+            copies[i] = new Copy(
+                    Slot.readAfter(previous, source), source.varint(Integer.MAX_VALUE), Coding.readOptional(source));
+        }
+        return new Indexed(address, need, List.of(copies));
+    }
+}

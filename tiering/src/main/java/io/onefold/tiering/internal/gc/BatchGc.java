@@ -1,0 +1,151 @@
+package io.onefold.tiering.internal.gc;
+
+import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.tiering.internal.cloud.MissingObjectException;
+import io.onefold.tiering.internal.cost.ClassPolicy;
+import io.onefold.tiering.internal.cost.RewritePolicy;
+import io.onefold.tiering.internal.dedup.Jobs;
+import io.onefold.tiering.internal.flow.Flow;
+import io.onefold.tiering.internal.format.Catalog;
+import io.onefold.tiering.internal.format.Contents;
+import io.onefold.tiering.internal.format.DamagedContainerException;
+import io.onefold.tiering.internal.format.Ids;
+import io.onefold.tiering.internal.format.Index;
+import io.onefold.tiering.internal.format.Job;
+import io.onefold.tiering.internal.format.Manifest;
+import io.onefold.tiering.internal.format.Tariffs;
+import io.onefold.tiering.internal.job.Lease;
+import io.onefold.tiering.internal.job.OpenTier;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One run of BatchGC. It runs alone, but for restores.
+ *
+ * @param paybackDays for the strategy that has a fixed time
+ * @param paysEgress whether it runs outside the cloud, where what it downloads is billed
+ */
+public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybackDays, boolean paysEgress) {
+    public static final int USUAL_PAYBACK_DAYS = 365;
+
+    /** Recipes that no batch has finished by then are of a site that has gone. One that has not just sends them again. */
+    private static final Duration INBOX_LIFE = Duration.ofDays(7);
+
+    /**
+     * Each component is a key of the JSON report. Money is in the currency of the tier's prices.
+     *
+     * @param storedBytes in containers, afterwards; {@code coldBytes} and {@code deadBytes} are parts of it
+     * @param cost of the rewrites
+     * @param saving what they save over the time that the strategy looks ahead
+     * @param savingPerMonth in storage, by deleting and rewriting, once any minimum duration has passed
+     */
+    public record Report(
+            boolean dryRun,
+            long deletedContainers,
+            long rewrittenContainers,
+            long keptContainers,
+            long freedBytes,
+            long storedBytes,
+            long coldBytes,
+            long deadBytes,
+            double cost,
+            double saving,
+            double savingPerMonth,
+            List<String> damagedContainers) {}
+
+    /** Says what {@link #run} would do, and writes nothing. */
+    public Report dryRun() throws IOException {
+        while (true) {
+            Manifest manifest = tier.manifest().read();
+            try (Flow flow = tier.engine().start(tier.vault())) {
+                GcSteps steps = steps(manifest, 0);
+                steps.run(flow);
+                return Ledger.of(flow, steps).report(tier.cloud());
+            } catch (MissingObjectException e) {
+                if (tier.manifest().read().contents().equals(manifest.contents())) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** A step must do the same each time that it runs. So one that meets a damaged container fails, and all start again without that. */
+    public Report run() throws IOException {
+        while (true) {
+            try {
+                return attempt();
+            } catch (DamagedContainerException e) {
+                tier.tell(String.valueOf(e.getMessage()));
+                tier.manifest()
+                        .update(now -> now.withDamaged(Stream.concat(now.damaged().stream(), Stream.of(e.container()))
+                                .toList()));
+            }
+        }
+    }
+
+    private Report attempt() throws IOException {
+        Ledger ledger;
+        int job;
+        try (Lease lease = Jobs.begin(tier, Job.Kind.COLLECTION, "");
+                Flow flow = tier.engine().start(tier.vault())) {
+            job = lease.number();
+            GcSteps steps = steps(lease.atStart(), job);
+            steps.run(flow);
+            ledger = Ledger.of(flow, steps);
+            List<Catalog.Page> pages = lease.atStart().contents().catalog().pages();
+            Contents next = new Contents(
+                    new Index(job, steps.bits(), flow.sum(GcSteps.ENTRIES)),
+                    new Catalog(IntStream.range(0, pages.size())
+                            .mapToObj(number -> new Catalog.Page(
+                                    Ids.catalog(job, number), pages.get(number).first()))
+                            .toList()),
+                    flow.collect(GcSteps.LISTS).stream().sorted().toList());
+            lease.end(now -> now.with(next)
+                    .with(now.terms(), now.tariffs().after(steps.policy()))
+                    .withDamaged(now.damaged().stream().filter(ledger::keeps).toList()));
+        }
+        sweep(job, ledger);
+        return ledger.report(tier.cloud());
+    }
+
+    private GcSteps steps(Manifest manifest, int job) {
+        Contents contents = manifest.contents();
+        int today = tier.timing().today();
+        Tariffs tariffs = manifest.tariffs();
+        ClassPolicy placement = tariffs.after(new RewritePolicy(tariffs.on(today), strategy, paybackDays, paysEgress))
+                .on(today);
+        int bits = Math.max(
+                contents.index().bits(),
+                Index.bitsFor(contents.index().entries(), tier.engine().partitionBlocks()));
+        return new GcSteps(
+                job,
+                contents.catalog().names(),
+                contents.containerLists(),
+                contents.index(),
+                bits,
+                new Keeper(placement, manifest.damaged()),
+                new RewritePolicy(placement, strategy, paybackDays, paysEgress),
+                job == 0);
+    }
+
+    /**
+     * Every earlier job had ended before this one began, and later ones build only on what this one kept. So what it deletes
+     * stays garbage however late it gets to that.
+     */
+    private void sweep(int job, Ledger ledger) throws IOException {
+        Cloud cloud = tier.cloud();
+        cloud.deleteAll(
+                Ids.DATA,
+                object -> Ids.containerNamed(object.name()).stream()
+                        .anyMatch(id -> Ids.jobOf(id) < job && !ledger.keeps(id)));
+        cloud.deleteAll(Ids.METADATA, object -> Ids.jobOfMetadata(object.name()).orElse(job) < job);
+        Instant stale = tier.timing().clock().instant().minus(INBOX_LIFE);
+        cloud.deleteAll(
+                Ids.INBOX,
+                object -> Ids.isOfTheInbox(object.name()) && object.modified().isBefore(stale));
+    }
+}

@@ -1,0 +1,104 @@
+package io.onefold.tiering.internal.gc;
+
+import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.tiering.internal.cost.Prices;
+import io.onefold.tiering.internal.flow.Flow;
+import io.onefold.tiering.internal.format.ContainerRow;
+import io.onefold.tiering.internal.format.Ids;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/** The sum of what a collection did with each container. It keeps eight bytes for each that stays. */
+final class Ledger {
+    private static final double DAYS_PER_MONTH = 365.25 / 12;
+
+    /** Money is summed in millionths of a cent, so that the order of the containers does not matter. */
+    private static final double UNITS = 1e8;
+
+    private final Prices prices;
+    private final boolean dryRun;
+    private final LongStream.Builder staying = LongStream.builder();
+    private final Set<Long> damaged;
+    private final Map<Fate.Kind, Long> counts = new EnumMap<>(Fate.Kind.class);
+    private final Map<Boolean, Long> bytesBefore = new HashMap<>();
+    private final Map<Boolean, Long> bytesAfter = new HashMap<>();
+    private long[] kept = new long[0];
+    private long deadBytes;
+    private long costUnits;
+    private long savingUnits;
+
+    private Ledger(Prices prices, boolean dryRun, Set<Long> damaged) {
+        this.prices = prices;
+        this.damaged = damaged;
+        this.dryRun = dryRun;
+    }
+
+    static Ledger of(Flow flow, GcSteps steps) throws IOException {
+        Ledger ledger = new Ledger(
+                steps.policy().placement().prices(),
+                steps.dryRun(),
+                steps.keeper().damaged());
+        flow.forEach(GcSteps.FATES, ledger::add);
+        ledger.kept = ledger.staying.build().sorted().toArray();
+        return ledger;
+    }
+
+    private void add(Fate fate) {
+        ContainerRow row = fate.row();
+        boolean cold = Ids.isCold(row.id());
+        counts.merge(fate.kind(), 1L, Long::sum);
+        costUnits += Math.round(fate.cost() * UNITS);
+        savingUnits += Math.round(fate.saving() * UNITS);
+        if (fate.kind() != Fate.Kind.NEW) {
+            bytesBefore.merge(cold, row.sizeBytes(), Long::sum);
+        }
+        if (fate.kind().stays()) {
+            staying.add(row.id());
+            bytesAfter.merge(cold, row.sizeBytes(), Long::sum);
+            deadBytes += row.sizeBytes() - fate.liveBytes();
+        } else if (dryRun) {
+            bytesAfter.merge(true, fate.coldBytes(), Long::sum);
+            bytesAfter.merge(false, fate.liveBytes() - fate.coldBytes(), Long::sum);
+        }
+    }
+
+    boolean keeps(long container) {
+        return Arrays.binarySearch(kept, container) >= 0;
+    }
+
+    /** The damaged containers that stay. */
+    List<Long> damaged() {
+        return damaged.stream().filter(this::keeps).sorted().toList();
+    }
+
+    BatchGc.Report report(Cloud cloud) {
+        long freedCold = bytesBefore.getOrDefault(true, 0L) - bytesAfter.getOrDefault(true, 0L);
+        long freedHot = bytesBefore.getOrDefault(false, 0L) - bytesAfter.getOrDefault(false, 0L);
+        return new BatchGc.Report(
+                dryRun,
+                count(Fate.Kind.EMPTY),
+                count(Fate.Kind.REWRITTEN),
+                count(Fate.Kind.KEPT),
+                freedCold + freedHot,
+                bytesAfter.getOrDefault(true, 0L) + bytesAfter.getOrDefault(false, 0L),
+                bytesAfter.getOrDefault(true, 0L),
+                deadBytes,
+                (double) costUnits / UNITS,
+                (double) savingUnits / UNITS,
+                prices.cold().storing((double) freedCold, DAYS_PER_MONTH)
+                        + prices.hot().storing((double) freedHot, DAYS_PER_MONTH),
+                damaged().stream()
+                        .map(id -> cloud.describe(Ids.containerName(id)))
+                        .toList());
+    }
+
+    private long count(Fate.Kind kind) {
+        return counts.getOrDefault(kind, 0L);
+    }
+}

@@ -1,0 +1,63 @@
+package io.onefold.tiering.internal.life;
+
+import io.onefold.core.Address;
+import io.onefold.core.Block;
+import io.onefold.core.FormatTooNewException;
+import io.onefold.core.Onefold;
+import io.onefold.core.RootChange;
+import io.onefold.core.Session;
+import io.onefold.core.internal.format.ByteSink;
+import io.onefold.core.internal.format.ByteSource;
+import io.onefold.core.internal.format.Id;
+import io.onefold.objects.internal.session.Sessions;
+import io.onefold.tiering.internal.cloud.CloudAddress;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Which tier a store moves data to. It is kept under a root, so that every node and every command finds the same one. */
+public record Attachment(CloudAddress address, String site, Id tier) {
+    private static final String ROOT = "tier";
+    private static final int VERSION = 1;
+
+    static Optional<Attachment> of(Onefold store) throws IOException {
+        return Sessions.retrying(() -> {
+            try (Session session = store.session()) {
+                Optional<Address> root = session.root(ROOT);
+                return root.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(decode(session.read(List.of(root.get())).getFirst()));
+            }
+        });
+    }
+
+    private static Attachment decode(Block block) throws IOException {
+        ByteSource source = new ByteSource(block.bytes());
+        if (source.varint() > VERSION) {
+            throw new FormatTooNewException("a newer Onefold gave this store its tier: upgrade to use it");
+        }
+        return new Attachment(
+                new CloudAddress(source.text(), source.text(), source.text()), source.text(), source.id());
+    }
+
+    void saveIn(Onefold store) throws IOException {
+        ByteSink sink = new ByteSink()
+                .varint(VERSION)
+                .text(address.bucket())
+                .text(address.prefix())
+                .text(address.endpoint())
+                .text(site)
+                .id(tier);
+        boolean isSaved = false;
+        while (!isSaved) {
+            isSaved = Sessions.retrying(() -> {
+                try (Session session = store.session()) {
+                    Address block =
+                            session.write(new Block(List.of(), sink.view().buffer()));
+                    return session.commit(
+                            List.of(new RootChange(ROOT, session.root(ROOT).orElse(null), block)));
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,267 @@
+package io.onefold.tiering;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.onefold.core.internal.work.Task;
+import io.onefold.objects.Deletion;
+import io.onefold.objects.LifecycleRule;
+import io.onefold.objects.ListQuery;
+import io.onefold.objects.ObjectInfo;
+import io.onefold.objects.OpenObject;
+import io.onefold.objects.Transition;
+import io.onefold.objects.Versioning;
+import io.onefold.objects.WriteOptions;
+import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.tiering.internal.cloud.CloudAddress;
+import io.onefold.tiering.internal.cost.Need;
+import io.onefold.tiering.internal.dedup.Removal;
+import io.onefold.tiering.internal.format.Ids;
+import io.onefold.tiering.internal.format.TierFile;
+import io.onefold.tiering.internal.job.Selection;
+import io.onefold.tiering.internal.job.Timing;
+import io.onefold.tiering.internal.life.Mover;
+import io.onefold.tiering.internal.life.StoreTier;
+import io.onefold.tiering.internal.site.Push;
+import io.onefold.tiering.internal.site.Versions;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class TransitionTest extends TierTestBase {
+    private static final CloudAddress ADDRESS = new CloudAddress("vault", "", "");
+    private static final LifecycleRule AFTER_A_WEEK =
+            LifecycleRule.named("cool").withTransitions(List.of(Transition.afterDays(7, "GLACIER_IR")));
+    private static final byte[] CONTENT = random(1, 4 * MIB);
+
+    private Store paris;
+    private StoreTier link;
+
+    @BeforeEach
+    void attach() throws IOException {
+        paris = store("paris");
+        linkThrough(cloud).attach(ADDRESS, "paris", tariffs);
+        rules(AFTER_A_WEEK);
+    }
+
+    private StoreTier linkThrough(Cloud view) {
+        link = StoreTier.link(paris.engine, paris.objects, address -> opening(view));
+        return link;
+    }
+
+    private void rules(LifecycleRule... rules) throws IOException {
+        paris.objects.configure(BUCKET, settings -> settings.withLifecycle(List.of(rules)));
+    }
+
+    private Mover.Report moveAfter(int days) throws IOException {
+        pass(Duration.ofDays(days));
+        Mover.Report report = link.move(Push.Manner.USUAL);
+        paris.collect();
+        return report;
+    }
+
+    private List<TierFile> filesInTier() throws IOException {
+        List<TierFile> files = new ArrayList<>();
+        Selection.ALL.forEach(tier(), files::add);
+        return files;
+    }
+
+    private long localBytes() throws IOException {
+        return paris.engine.stats().uniqueBytes();
+    }
+
+    @Test
+    void dataMovesWhenItIsDueAndStillReadsDownloadingOnlyWhatIsNotLocal() throws IOException {
+        paris.put("old", CONTENT).put("small", random(2, 100 * KIB));
+        ObjectInfo before = paris.objects.head(BUCKET, "old");
+        assertThat(moveAfter(6).moved()).isZero();
+        assertThat(moveAfter(2).moved()).isEqualTo(1);
+        assertThat(localBytes()).isLessThan(200 * KIB);
+        ObjectInfo after = paris.objects.head(BUCKET, "old");
+        assertThat(List.of(after.storageClass(), after.isLocal(), after.etag(), after.lastModified()))
+                .isEqualTo(List.of("GLACIER_IR", false, before.etag(), before.lastModified()));
+        assertThat(paris.objects.verify("", "", damage -> assertThat(damage).isNull()))
+                .isEqualTo(2);
+
+        try (OpenObject object = paris.objects.get(BUCKET, "old")) {
+            assertSame(object.read(2 * MIB, 10).readAllBytes(), Arrays.copyOfRange(CONTENT, 2 * MIB, 2 * MIB + 10));
+        }
+        assertThat(cloud.containerBytesRead.sumThenReset()).isBetween(1L, (long) MIB);
+
+        paris.put("most of it", Arrays.copyOf(CONTENT, 3 * MIB));
+        linkThrough(cloud);
+        assertSame(paris.get("old"), CONTENT);
+        assertThat(cloud.containerBytesRead.sum()).isBetween((long) MIB, 2L * MIB);
+    }
+
+    @Test
+    void eachCopyHasItsOwnReferenceWhichOnlyItsDeletionReleases() throws IOException {
+        paris.put("old", CONTENT);
+        moveAfter(8);
+        try (OpenObject source = paris.objects.get(BUCKET, "old")) {
+            assertThat(paris.objects
+                            .copy(source, BUCKET, "copy", WriteOptions.defaults())
+                            .isLocal())
+                    .isTrue();
+        }
+        assertThat(moveAfter(8).uploadedBytes()).isZero();
+        assertThat(new Removal(Selection.of("paris", BUCKET, ""), "", false, false, false)
+                        .run(tier(), kept -> {})
+                        .kept())
+                .isEqualTo(2);
+
+        paris.put("old", random(2, KIB));
+        assertThat(moveAfter(0).released()).isEqualTo(1);
+        gc(cloud).run();
+        assertSame(paris.get("copy"), CONTENT);
+
+        paris.objects.deleteAll(BUCKET, List.of("old", "copy"));
+        paris.objects.deleteBucket(BUCKET);
+        assertThat(moveAfter(0).released()).isEqualTo(1);
+        gc(cloud).run();
+        assertThat(cloud.names(Ids.DATA)).isEmpty();
+    }
+
+    @Test
+    void aRestoreBringsTheDataBackForATime() throws IOException {
+        paris.put("old", CONTENT);
+        assertThatThrownBy(() -> paris.objects.restore(BUCKET, "old", "", 2))
+                .hasMessageContaining("nothing to restore");
+        moveAfter(8);
+        paris.objects.restore(BUCKET, "old", "", 2);
+        assertThatThrownBy(() -> paris.objects.restore(BUCKET, "old", "", 2))
+                .hasMessageContaining("being restored already");
+        link.settleRestores();
+        assertThat(paris.objects.restore(BUCKET, "old", "", 5).isLocal()).isTrue();
+
+        assertThat(moveAfter(4).moved()).isZero();
+        link.settleRestores();
+        assertThat(link.hasDueRestores()).isFalse();
+        long requests = cloud.requests.get();
+        assertSame(paris.get("old"), CONTENT);
+        assertThat(cloud.requests).hasValue(requests);
+
+        pass(Duration.ofDays(2));
+        link.settleRestores();
+        paris.collect();
+        assertThat(paris.objects.head(BUCKET, "old").restoredUntil()).isEmpty();
+        assertThat(localBytes()).isZero();
+        assertSame(paris.get("old"), CONTENT);
+    }
+
+    @Test
+    void noncurrentVersionsMoveByTheirOwnRulesAndKeepTheirLocks() throws IOException {
+        paris.objects.configure(
+                BUCKET, settings -> settings.withVersioning(Versioning.ENABLED).withObjectLock());
+        rules(LifecycleRule.named("history")
+                .withLargerThan(0)
+                .withNoncurrentDays(100, 0)
+                .withTransitions(List.of(
+                        Transition.ofNoncurrent(1, 1, "STANDARD_IA"), Transition.ofNoncurrent(30, 0, "GLACIER"))));
+        paris.put("a", random(0, KIB));
+        String oldest = paris.objects
+                .configure(BUCKET, "a", "", info -> info.settings().withLegalHold(true))
+                .versionId();
+        paris.put("a", random(1, KIB)).put("a", random(2, KIB));
+        Task.Work<List<String>> classes =
+                () -> paris.objects.listVersions(BUCKET, ListQuery.all(), "").entries().stream()
+                        .map(version -> version.info().storageClass())
+                        .toList();
+        moveAfter(2);
+        assertThat(classes.call()).containsExactly("STANDARD", "STANDARD", "STANDARD_IA");
+        assertThat(filesInTier().getFirst().need().daysLeft(Timing.dayOf(now.get())))
+                .isEqualTo(99);
+        moveAfter(30);
+        assertThat(classes.call()).containsExactly("STANDARD", "GLACIER", "GLACIER");
+
+        pass(Duration.ofDays(100));
+        assertThat(paris.objects.expire()).isEqualTo(1);
+        assertThat(moveAfter(0).released()).isEqualTo(1);
+        paris.objects.delete(
+                BUCKET, Deletion.of("a", paris.objects.head(BUCKET, "a").versionId()));
+        assertThat(paris.objects.head(BUCKET, "a").versionId()).isEqualTo(oldest);
+        assertSame(paris.get("a"), random(0, KIB));
+    }
+
+    @Test
+    void tagsGoBeforeWhatTheRulesExpect() throws IOException {
+        rules(AFTER_A_WEEK.withExpiryDays(50));
+        paris.put("plain", CONTENT).put("tagged", CONTENT).put("typo", CONTENT);
+        paris.objects.configure(
+                BUCKET,
+                "tagged",
+                "",
+                info -> info.settings()
+                        .withTags(Map.of(Versions.EXPIRY_TAG, "2100-01-01", Versions.RESTORES_TAG, "365.25")));
+        paris.objects.configure(
+                BUCKET,
+                "typo",
+                "",
+                info -> info.settings().withTags(Map.of(Versions.EXPIRY_TAG, "soon", Versions.RESTORES_TAG, "NaN")));
+        Need byTheRules = new Need(Timing.dayOf(now.get()) + 51, (float) (4 / 365.25), 1);
+        moveAfter(8);
+        assertThat(filesInTier())
+                .extracting(TierFile::need)
+                .containsExactly(
+                        byTheRules, new Need((int) LocalDate.of(2100, 1, 1).toEpochDay(), 1, 1), byTheRules);
+    }
+
+    @Test
+    void aVersionThatIsReplacedOnItsWayLeavesNothingBehind() throws IOException {
+        paris.put("a", CONTENT);
+        cloud.after = (verb, name) -> {
+            if (verb.equals("put") && name.startsWith(Ids.DATA)) {
+                paris.put("a", random(2, MIB));
+            }
+        };
+        assertThat(moveAfter(8).moved()).isZero();
+        assertSame(paris.get("a"), random(2, MIB));
+        assertThat(filesInTier()).isEmpty();
+    }
+
+    @Test
+    void aPassMayDieAfterAnyRequest() throws IOException {
+        byte[] content = random(1, 130 * KIB);
+        paris.put("0", content);
+        moveAfter(8);
+        cloud = cloud.copy();
+        boolean crashed = true;
+        for (int requests = 1; crashed; requests++) {
+            paris.put("" + requests, content).objects.delete(BUCKET, "" + (requests - 1));
+            pass(Duration.ofDays(8));
+            SpyCloud dying = cloud.another();
+            dying.requestsToLive = requests;
+            crashed = catchThrowable(() -> linkThrough(dying).move(Push.Manner.USUAL)) instanceof SpyCloud.Crash;
+            linkThrough(cloud);
+            assertSame(paris.get("" + requests), content);
+            pass(Duration.ofHours(2));
+            link.move(Push.Manner.USUAL);
+            assertThat(paris.objects.head(BUCKET, "" + requests).isLocal()).isFalse();
+            assertThat(filesInTier()).extracting(file -> file.name().key()).containsExactly("" + requests);
+            assertThat(crashed || requests > 30).isTrue();
+        }
+    }
+
+    @Test
+    void aStoreKeepsItsTierOnceItHasMovedData() throws IOException {
+        assertThatThrownBy(() -> store("lyon")
+                        .objects
+                        .configure(BUCKET, settings -> settings.withLifecycle(List.of(AFTER_A_WEEK))))
+                .hasMessageContaining("no cloud tier");
+        paris.put("a", CONTENT);
+        moveAfter(8);
+        CloudAddress elsewhere = new CloudAddress("another", "", "");
+        assertThatThrownBy(() -> link.attach(ADDRESS, "lyon", tariffs)).hasMessageContaining("as site paris");
+        assertThatThrownBy(() -> linkThrough(Buckets.fresh()).attach(elsewhere, "paris", tariffs))
+                .hasMessageContaining("cannot take another tier");
+        linkThrough(cloud.copy()).attach(elsewhere, "paris", tariffs);
+        assertSame(paris.get("a"), CONTENT);
+    }
+}
