@@ -162,7 +162,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.args}</argLine>
+            <!-- A JVM for each of two cores, with as little as possible running beside its tests. -->
+            <forkCount>2</forkCount>
+            <argLine>${test.jvm.args} -XX:+UseSerialGC -Xmn300m -XX:InlineSmallCode=1000 -XX:FreqInlineSize=100</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <!-- For the buckets that tests serve on loopback. -->

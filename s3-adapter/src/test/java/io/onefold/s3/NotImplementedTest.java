@@ -16,7 +16,7 @@ class NotImplementedTest extends RefusalTestBase {
     private static final String NOT_IMPLEMENTED = "501 NotImplemented";
 
     @ParameterizedTest
-    @ValueSource(strings = {"restore", "select", "torrent", "renameObject", "notInventedYet"})
+    @ValueSource(strings = {"select", "torrent", "renameObject", "notInventedYet"})
     void callsOnAnObject(String query) throws IOException {
         for (String method : List.of("GET", "PUT", "POST", "DELETE")) {
             assertRefused(NOT_IMPLEMENTED, raw(method, "/k?" + query));
