@@ -55,7 +55,7 @@ final class TierLsCommand implements Subcommand {
             boolean moved,
             @Nullable LocalDate expires) {
         static Row of(TierFile file) throws IOException {
-            ObjectInfo info = file.version().info();
+            ObjectInfo info = file.info();
             return new Row(
                     file.name().site(),
                     file.name().bucket(),

@@ -73,8 +73,8 @@ public final class EmbeddedTier implements AutoCloseable {
         Site site = Site.of(request.site(), holding.engine(), holding.objects());
         request.files().check(site.objects());
         try (Cloud cloud = new S3Cloud(request.cloud(), request.keys())) {
-            return interruptions.allow(() -> request.files()
-                    .run(Opening.of(cloud).telling(notices).join(site.engine().identity(), request.tariffs()), site));
+            return interruptions.allow(() ->
+                    request.files().run(site.join(Opening.of(cloud).telling(notices), request.tariffs()), site));
         }
     }
 

@@ -32,7 +32,7 @@ public final class TierSource implements ObjectSource {
     public Download get(String bucket, String key, String versionId) throws IOException {
         TierFile known = versionId.isEmpty() ? listed.getIfPresent(bucket + "/" + key) : null;
         TierFile file = known != null ? known : new Selection(site, bucket, key, false).require(tier, versionId);
-        return new Download(ObjectSummary.of(file.version().info()), reader.readPlain(file));
+        return new Download(ObjectSummary.of(file.info()), reader.readPlain(file));
     }
 
     @Override
@@ -40,7 +40,7 @@ public final class TierSource implements ObjectSource {
         List<ObjectSummary> page = new ArrayList<>();
         new Selection(site, bucket, prefix, true).scanLatest(tier, after.isEmpty() ? prefix : after + '\0', file -> {
             listed.put(file.name().path(), file);
-            page.add(ObjectSummary.of(file.version().info()));
+            page.add(ObjectSummary.of(file.info()));
             return page.size() < PAGE_OBJECTS;
         });
         return new Listing<>(

@@ -4,6 +4,7 @@ import io.onefold.core.Address;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
+import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.sorted.Entry;
@@ -32,6 +33,10 @@ public record TierFile(
 
     public ObjectEntry version() throws IOException {
         return ObjectEntry.decode(Entry.of(tableKey(name), description.toArray(), roots));
+    }
+
+    public ObjectInfo info() throws IOException {
+        return version().info();
     }
 
     private static byte[] tableKey(FileName name) {

@@ -7,6 +7,10 @@ import io.onefold.objects.internal.TableObjectStore;
 import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.format.FileName;
+import io.onefold.tiering.internal.job.OpenTier;
+import io.onefold.tiering.internal.job.Opening;
+import io.onefold.tiering.internal.job.TariffChoice;
+import java.io.IOException;
 import java.util.regex.Pattern;
 
 /** A store, and the name under which its files are in a tier. */
@@ -24,6 +28,11 @@ public record Site(String name, Engine engine, TableObjectStore objects) {
                             + " and starts with a letter or digit");
         }
         return name;
+    }
+
+    /** As {@link Opening#join}, with this store's keys. */
+    public OpenTier join(Opening opening, TariffChoice tariffs) throws IOException {
+        return opening.join(engine.identity(), tariffs);
     }
 
     public FileName nameOf(String bucket, ObjectEntry.Summary version, String reference) {
