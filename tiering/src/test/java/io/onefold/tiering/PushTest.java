@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.onefold.core.Chunking;
+import io.onefold.objects.Versioning;
 import io.onefold.tiering.internal.cloud.CloudAddress;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.flow.LocalEngine;
@@ -279,5 +280,15 @@ class PushTest extends TierTestBase {
             assertThat(tier.restore("paris", "", "", lyon.engine, lyon.objects)).isEqualTo(1);
             assertSame(lyon.get("b"), random(2, MIB));
         }
+    }
+
+    @Test
+    void theLatestVersionStaysSoIfTheClockWasSetBack() throws IOException {
+        Store paris = store("paris");
+        paris.objects.configure(BUCKET, settings -> settings.withVersioning(Versioning.ENABLED));
+        paris.put("a", random(1, KIB));
+        pass(Duration.ofSeconds(-1));
+        paris.put("a", random(2, KIB)).push("");
+        assertSame(restore("paris", "a"), random(2, KIB));
     }
 }

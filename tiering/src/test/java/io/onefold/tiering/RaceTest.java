@@ -18,6 +18,7 @@ import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Opening;
 import io.onefold.tiering.internal.job.Selection;
 import io.onefold.tiering.internal.job.Timing;
+import io.onefold.tiering.internal.read.TierCheck;
 import io.onefold.tiering.internal.read.TierReader;
 import io.onefold.tiering.internal.site.FolderPush;
 import io.onefold.tiering.internal.site.Push;
@@ -214,6 +215,108 @@ class RaceTest extends TierTestBase {
         pass(Duration.ofDays(8));
         gc(cloud).run();
         assertThat(cloud.names(Ids.INBOX)).isEmpty();
+        assertThat(assertReadyFilesRestore(FILES)).hasSize(2);
+    }
+
+    @Test
+    void aSlowSiteInASharedBatchIsWaitedFor() throws IOException {
+        cloud = Buckets.forManyRequests();
+        Store paris = with("paris", "own");
+        CompletableFuture<Boolean> hasWaitedLong = new CompletableFuture<>();
+        SpyCloud slow = cloud.another();
+        slow.before = (verb, name) -> {
+            if (verb.equals("put") && name.startsWith(Ids.DATA)) {
+                hasWaitedLong.join();
+            }
+        };
+        Timing hasty = new Timing(now::get, Duration.ofHours(1), Duration.ofMillis(10), Duration.ofMillis(30));
+        OpenTier ofTheSite = new Opening(slow, engine, hasty, notice -> {})
+                .join(paris.site.engine().identity(), tariffs);
+        CompletableFuture<Push.Report> push =
+                inBackground(() -> new FolderPush(BUCKET, "", Versions.Expectation.NONE, new Push.Manner(false, 0))
+                        .run(ofTheSite, paris.site));
+        while (!push.isDone() && cloud.names(Ids.INBOX).stream().noneMatch(name -> name.endsWith(Shipment.OFFERED))) {
+            Threads.sleep(Duration.ofMillis(10));
+        }
+
+        // The runner's patience runs out once, after a beat. The container arrives only if it then looks again.
+        AtomicBoolean hasRunOut = new AtomicBoolean();
+        SpyCloud ofTheRunner = cloud.another();
+        ofTheRunner.after = (verb, name) -> {
+            if (name.equals(Ids.containersOf(1)) && !cloud.names(Ids.pulses(1)).isEmpty()) {
+                if (hasRunOut.getAndSet(true)) {
+                    hasWaitedLong.complete(true);
+                } else {
+                    pass(Duration.ofMinutes(6));
+                }
+            }
+        };
+        assertThat(new SharedBatch(opening(ofTheRunner).unlock(null)).run().readyFiles())
+                .isEqualTo(1);
+        assertThat(Task.await(push).files()).isEqualTo(1);
+    }
+
+    @Test
+    void ofTwoDeltasACollectionKeepsTheOneWhoseBaseIsSound() throws IOException {
+        cloud = Buckets.forManyRequests();
+        Store paris = store("paris").put("base", touched(SHARED, 1)).put("shared", SHARED);
+        Store lyon = store("lyon").put("base", touched(SHARED, 2)).put("shared", SHARED);
+        lyon.push("base");
+        List<String> ofLyonsBase = cloud.names(Ids.DATA);
+        paris.push("base");
+        paris.push(
+                overtaken("put", Ids.DATA, () -> lyon.push("shared")),
+                "shared",
+                Versions.Expectation.NONE,
+                Push.Manner.USUAL);
+        cloud.delete(ofLyonsBase);
+        assertThat(new TierCheck(tier()).verify().affected())
+                .extracting(TierCheck.Affected::site)
+                .containsExactly("lyon", "lyon");
+
+        gc(cloud).run();
+        assertSame(restore("paris", "shared"), SHARED);
+        assertSame(restore("lyon", "shared"), SHARED);
+    }
+
+    @Test
+    void aSlowLookAtTheManifestDoesNotHideAFileThatALaterOneSaw() throws IOException {
+        cloud = Buckets.forManyRequests();
+        Store paris = with("paris", "shared", "own");
+        paris.push("own");
+        SpyCloud view = cloud.another();
+        OpenTier tier = opening(view).unlock(null);
+        Selection.of("paris", BUCKET, "own").require(tier, "");
+        view.after = (verb, name) -> {
+            view.after = (later, other) -> {};
+            paris.push("shared");
+            tier.files().refresh();
+        };
+        tier.files().refresh();
+        assertThat(tier.files()
+                        .find(Selection.of("paris", BUCKET, "shared")
+                                .require(tier(), "")
+                                .name()))
+                .isPresent();
+    }
+
+    @Test
+    void aCollectionStartsAgainIfAReaderMeetsDamageInTheCopyThatItChose() throws IOException {
+        cloud = Buckets.forManyRequests();
+        Store lyon = with("lyon", "shared");
+        with("paris", "shared")
+                .push(
+                        overtaken("put", Ids.DATA, () -> lyon.push("")),
+                        "",
+                        Versions.Expectation.NONE,
+                        Push.Manner.USUAL);
+        cloud.delete(List.of(cloud.names(Ids.DATA).getLast()));
+        gc(overtaken(
+                        "put",
+                        "/recipe-",
+                        () -> assertThatThrownBy(() -> restore("lyon", "shared"))
+                                .hasMessageContaining("is missing")))
+                .run();
         assertThat(assertReadyFilesRestore(FILES)).hasSize(2);
     }
 }

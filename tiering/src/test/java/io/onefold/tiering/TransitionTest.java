@@ -4,34 +4,46 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.Session;
 import io.onefold.core.internal.work.Task;
+import io.onefold.objects.BucketSettings;
 import io.onefold.objects.Deletion;
 import io.onefold.objects.LifecycleRule;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.OpenObject;
 import io.onefold.objects.Transition;
+import io.onefold.objects.Users;
 import io.onefold.objects.Versioning;
 import io.onefold.objects.WriteOptions;
+import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.CloudAddress;
+import io.onefold.tiering.internal.cloud.CloudException;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.dedup.Removal;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.TierFile;
+import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Selection;
 import io.onefold.tiering.internal.job.Timing;
 import io.onefold.tiering.internal.life.Mover;
 import io.onefold.tiering.internal.life.StoreTier;
+import io.onefold.tiering.internal.read.TierCheck;
+import io.onefold.tiering.internal.site.FolderPush;
 import io.onefold.tiering.internal.site.Push;
 import io.onefold.tiering.internal.site.Versions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +52,7 @@ class TransitionTest extends TierTestBase {
     private static final LifecycleRule AFTER_A_WEEK =
             LifecycleRule.named("cool").withTransitions(List.of(Transition.afterDays(7, "GLACIER_IR")));
     private static final byte[] CONTENT = random(1, 4 * MIB);
+    private static final byte[] SHORT = random(6, 200 * KIB);
 
     private Store paris;
     private StoreTier link;
@@ -263,5 +276,153 @@ class TransitionTest extends TierTestBase {
                 .hasMessageContaining("cannot take another tier");
         linkThrough(cloud.copy()).attach(elsewhere, "paris", tariffs);
         assertSame(paris.get("a"), CONTENT);
+    }
+
+    @Test
+    void aVersionThatIsPushedAfterItHasMovedOutlivesItsDeletion() throws IOException {
+        paris.put("a", SHORT);
+        moveAfter(8);
+        gc(cloud).run();
+        paris.objects.configure(BUCKET, "a", "", info -> info.settings().withTags(Map.of("set", "later")));
+        Push.Report report = paris.push("");
+        assertThat(List.of(report.files(), report.bytes(), report.uploadedBytes()))
+                .containsExactly(1L, (long) SHORT.length, 0L);
+        assertThat(paris.push("").present()).isEqualTo(1);
+
+        paris.objects.delete(BUCKET, "a");
+        assertThat(moveAfter(0).released()).isEqualTo(1);
+        gc(cloud).run();
+        assertSame(restore("paris", "a"), SHORT);
+        assertThat(filesInTier().getFirst().version().info().settings().tags()).containsEntry("set", "later");
+    }
+
+    @Test
+    void aPushToAnotherTierFailsTheVersionsThatHaveMoved() throws IOException {
+        paris.put("a", SHORT);
+        moveAfter(8);
+        Push.Report report = paris.put("b", random(2, KIB))
+                .push(Buckets.forManyRequests(), "", Versions.Expectation.NONE, Push.Manner.USUAL);
+        assertThat(List.of(report.files(), report.present())).containsExactly(1L, 0L);
+        assertThat(report.failures()).singleElement().asString().startsWith("backups/a: its data has moved");
+    }
+
+    @Test
+    void dataThatIsStoredAgainAfterAReadHasMetDamageDoesNotMoveIntoThatDamage() throws IOException {
+        paris.put("a", SHORT);
+        moveAfter(8);
+        cloud.delete(cloud.names(Ids.DATA));
+        assertThatThrownBy(() -> paris.get("a")).isInstanceOf(CorruptDataException.class);
+
+        linkThrough(cloud);
+        paris.put("again", SHORT);
+        assertThat(moveAfter(8).moved()).isEqualTo(1);
+        assertSame(paris.get("again"), SHORT);
+    }
+
+    @Test
+    void damageThatIsFoundDuringABatchIsHealedBeforeAVersionLetsGo() throws IOException {
+        paris.put("a", SHORT).push("");
+        cloud.delete(cloud.names(Ids.DATA));
+        OpenTier elsewhere = opening(cloud.another()).unlock(null);
+        cloud.after = (verb, name) -> {
+            if (name.endsWith("/plan")) {
+                new TierCheck(elsewhere).verify();
+            }
+        };
+        assertThat(moveAfter(8).moved()).isEqualTo(1);
+        assertSame(paris.get("a"), SHORT);
+    }
+
+    @Test
+    void aVersionThatASalvageHasRenamedIsStillReadAndReleased() throws IOException {
+        paris.objects.createBucket("archive");
+        paris.objects.put("archive", "key", new ByteArrayInputStream(random(2, KIB)));
+        new FolderPush("archive", "", Versions.Expectation.NONE, Push.Manner.USUAL).run(tier(), paris.site);
+        paris.put("before", random(3, KIB))
+                .put("key", random(4, KIB))
+                .put("later", random(5, KIB))
+                .push("");
+        paris.put("key", SHORT);
+        moveAfter(8);
+
+        // As a salvage writes it if the bucket's name is lost and the key has two null versions.
+        paris.objects.createBucket(
+                "lost-1", Users.FIRST, BucketSettings.defaults().withVersioning(Versioning.ENABLED));
+        try (Session session = paris.engine.session()) {
+            ObjectEntry moved = paris.objects
+                    .transfers()
+                    .export(session, BUCKET, (ObjectEntry.Summary) paris.objects.head(BUCKET, "key"))
+                    .orElseThrow();
+            paris.objects.transfers().adopt("lost-1", moved.withSequence(1), blob -> InputStream.nullInputStream());
+        }
+        try (OpenObject renamed = paris.objects.get("lost-1", "key")) {
+            assertSame(renamed.read().readAllBytes(), SHORT);
+            paris.objects.delete("lost-1", Deletion.of("key", renamed.info().versionId()));
+        }
+        link.move(Push.Manner.USUAL);
+        assertThat(filesInTier())
+                .hasSize(4)
+                .allMatch(file -> file.name().reference().isEmpty());
+    }
+
+    @Test
+    void aRestoreThatKeepsFailingHoldsUpNoOther() throws IOException {
+        paris.put("refused", random(2, SHORT.length));
+        moveAfter(8);
+        List<String> refused = cloud.names(Ids.DATA);
+        paris.put("a", SHORT);
+        moveAfter(8);
+        cloud.before = (verb, name) -> {
+            if (refused.contains(name)) {
+                throw new CloudException("InvalidObjectState", new IOException());
+            }
+        };
+        for (String key : List.of("refused", "a")) {
+            paris.objects.restore(BUCKET, key, "", 1);
+            pass(Duration.ofSeconds(1));
+        }
+        assertThatThrownBy(link::settleRestores).isInstanceOf(CloudException.class);
+        link.settleRestores();
+        assertThat(paris.objects.head(BUCKET, "a").isLocal()).isTrue();
+
+        cloud.before = (verb, name) -> {};
+        pass(Duration.ofMinutes(1));
+        link.settleRestores();
+        assertThat(paris.objects.head(BUCKET, "refused").isLocal()).isTrue();
+    }
+
+    @Test
+    void aTrickleOfDeletionsDoesNotKeepAPassFromEnding() throws IOException {
+        for (int key = 0; key < 4; key++) {
+            paris.put("" + key, SHORT);
+        }
+        moveAfter(8);
+        paris.objects.delete(BUCKET, "0");
+        AtomicInteger deleted = new AtomicInteger();
+        cloud.after = (verb, name) -> {
+            if (verb.equals("put") && name.contains("/catalog-")) {
+                paris.objects.delete(BUCKET, "" + deleted.incrementAndGet());
+            }
+        };
+        assertThat(link.move(Push.Manner.USUAL).released()).isEqualTo(2);
+        assertThat(link.move(Push.Manner.USUAL).released()).isEqualTo(2);
+    }
+
+    @Test
+    void aCopyOfTheTierThatIsOutOfDateIsTakenOnlyIfTheOriginalIsGone() throws IOException {
+        paris.put("early", SHORT);
+        moveAfter(8);
+        SpyCloud copy = cloud.copy();
+        paris.put("late", SHORT);
+        moveAfter(8);
+        CloudAddress elsewhere = new CloudAddress("another", "", "");
+        link = StoreTier.link(
+                paris.engine, paris.objects, address -> opening(address.equals(elsewhere) ? copy : cloud));
+        assertThatThrownBy(() -> link.attach(elsewhere, "paris", tariffs)).hasMessageContaining("lacks backups/late");
+        assertSame(paris.get("late"), SHORT);
+
+        cloud.delete(cloud.names(""));
+        link.attach(elsewhere, "paris", tariffs);
+        assertSame(paris.get("early"), SHORT);
     }
 }

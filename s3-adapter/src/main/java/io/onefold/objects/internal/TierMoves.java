@@ -33,7 +33,9 @@ import java.util.function.Predicate;
  * data, so that a deletion at any time leaves a tombstone, and it lets go of its data only afterwards.
  */
 public record TierMoves(Table table, InstantSource clock) {
-    private static final int MAX_ERRANDS = 10_000;
+    /** The most that one call gives. */
+    public static final int MAX_ERRANDS = 10_000;
+
     private static final int ERRANDS_PER_TRANSACTION = 1000;
     private static final int MAX_RESTORE_DAYS = 36_500;
 

@@ -14,12 +14,19 @@ import java.util.regex.Pattern;
 public final class VersionIds {
     private static final Pattern ID = Pattern.compile("[0-7][0-9a-f]{14}[13579bdf]");
 
+    private static final int CLOCK_SHIFT = 16;
+
     private VersionIds() {}
 
     /** It follows the clock, so that no id comes back in a bucket that was made again or salvaged. */
     public static long next(long last, Instant now, boolean isNull) {
-        long even = Math.max((last | 1) + 1, now.toEpochMilli() << 16);
+        long even = Math.max((last | 1) + 1, now.toEpochMilli() << CLOCK_SHIFT);
         return isNull ? even : even + 1;
+    }
+
+    /** When a version was written, by a clock that never goes back. It is 0 for one from before versioning. */
+    public static long millisOf(long sequence) {
+        return sequence >> CLOCK_SHIFT;
     }
 
     public static boolean isNull(long sequence) {

@@ -103,6 +103,7 @@ public final class SharedBatch {
         Timing timing = tier.timing();
         Instant lastProgress = timing.clock().instant();
         int before = 0;
+        long beatsBefore = 0;
         for (int count = 0;
                 count < plan.containers().size();
                 count = batch.uploaded().size()) {
@@ -112,7 +113,12 @@ public final class SharedBatch {
             } else if (lastProgress
                     .plus(timing.patience())
                     .isBefore(timing.clock().instant())) {
-                return;
+                long beats = Pulse.count(tier, plan.job());
+                if (beats == beatsBefore) {
+                    return;
+                }
+                beatsBefore = beats;
+                lastProgress = timing.clock().instant();
             }
             tier.tell("waiting for the sites: " + count + " of "
                     + plan.containers().size() + " containers are there");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
+import io.onefold.objects.internal.entry.VersionIds;
 import java.util.Arrays;
 import java.util.Comparator;
 
@@ -22,8 +23,11 @@ public record FileName(String site, String bucket, String key, long timeMillis, 
     private static final Comparator<FileName> ORDER = Comparator.comparing(FileName::site)
             .thenComparing(FileName::bucket)
             .thenComparing(FileName::key, AS_S3_LISTS)
-            .thenComparingLong(FileName::timeMillis)
+            // A clock may have been set back between two versions, and a bucket may have been made again without
+            // versioning.
+            .thenComparingLong(name -> Math.max(name.timeMillis, VersionIds.millisOf(name.sequence)))
             .thenComparingLong(FileName::sequence)
+            .thenComparingLong(FileName::timeMillis)
             .thenComparing(FileName::reference);
 
     /** What comes before every version of that key. */

@@ -117,6 +117,11 @@ public final class Ids {
         return scaffold(job) + "plan";
     }
 
+    /** How the names start of the empty objects by which a site shows that it is still uploading. */
+    public static String pulses(int job) {
+        return scaffold(job) + "pulse-";
+    }
+
     public static String order(int job, int pageNumber) {
         return scaffold(job) + "order-" + Integer.toHexString(pageNumber);
     }

@@ -55,6 +55,14 @@ public record Manifest(
         return new Manifest(terms, tariffs, contents, lastJob, jobs, Set.copyOf(containers));
     }
 
+    /** This itself, if it says so already. */
+    public Manifest plusDamaged(long container) {
+        return damaged.contains(container)
+                ? this
+                : withDamaged(
+                        Stream.concat(damaged.stream(), Stream.of(container)).toList());
+    }
+
     void writeTo(ByteSink sink) throws IOException {
         tariffs.writeTo(sink);
         contents.writeTo(sink);

@@ -21,7 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of BatchGC. It runs alone, but for restores.
@@ -77,17 +77,19 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
     public Report run() throws IOException {
         while (true) {
             try {
-                return attempt();
+                Report report = attempt();
+                if (report != null) {
+                    return report;
+                }
             } catch (DamagedContainerException e) {
                 tier.tell(String.valueOf(e.getMessage()));
-                tier.manifest()
-                        .update(now -> now.withDamaged(Stream.concat(now.damaged().stream(), Stream.of(e.container()))
-                                .toList()));
+                tier.manifest().update(now -> now.plusDamaged(e.container()));
             }
         }
     }
 
-    private Report attempt() throws IOException {
+    /** Null if a reader has met damage meanwhile, since the copy that it would drop may be the sound one. */
+    private @Nullable Report attempt() throws IOException {
         Ledger ledger;
         int job;
         try (Lease lease = Jobs.begin(tier, Job.Kind.COLLECTION, "");
@@ -104,9 +106,15 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
                                     Ids.catalog(job, number), pages.get(number).first()))
                             .toList()),
                     flow.collect(GcSteps.LISTS).stream().sorted().toList());
-            lease.end(now -> now.with(next)
-                    .with(now.terms(), now.tariffs().after(steps.policy()))
-                    .withDamaged(now.damaged().stream().filter(ledger::keeps).toList()));
+            Manifest after = lease.end(now -> !steps.keeper().damaged().containsAll(now.damaged())
+                    ? now
+                    : now.with(next)
+                            .with(now.terms(), now.tariffs().after(steps.policy()))
+                            .withDamaged(
+                                    now.damaged().stream().filter(ledger::keeps).toList()));
+            if (!after.contents().equals(next)) {
+                return null;
+            }
         }
         sweep(job, ledger);
         return ledger.report(tier.cloud());

@@ -67,6 +67,8 @@ record GcSteps(
     private static final Channel<ContainerRow> ROWS = new Channel<>(10, ContainerRow.CODING);
     private static final Channel<Indexed> NEW_INDEX = new Channel<>(11, Indexed.CODING);
     private static final Channel<Answer> ANSWERS = new Channel<>(12, Answer.CODING);
+    private static final Channel<Indexed> RIVAL_DELTAS = new Channel<>(13, Indexed.CODING);
+    private static final Channel<Slot> BASELESS = new Channel<>(14, new Coding<>(Slot::writeTo, Slot::readFrom));
 
     /** So many containers in a row go to one partition, where a rewrite can join them. */
     private static final int NEIGHBOURS = 32;
@@ -79,8 +81,12 @@ record GcSteps(
         flow.run(parts, List.of(COPIES, REFERENCES), this::findAddresses);
         flow.drop(COPIES);
         flow.drop(REFERENCES);
-        flow.run(parts, List.of(DEMANDS), this::demandBases);
-        flow.run(parts, List.of(DEMANDS, BASE_DEMANDS), this::chooseCopies);
+        if (!keeper.damaged().isEmpty()) {
+            flow.run(parts, List.of(), this::listRivalDeltas);
+            flow.run(parts, List.of(RIVAL_DELTAS), this::findBaseless);
+        }
+        flow.run(parts, List.of(DEMANDS, BASELESS), this::demandBases);
+        flow.run(parts, List.of(DEMANDS, BASE_DEMANDS, BASELESS), this::chooseCopies);
         flow.drop(DEMANDS);
         flow.drop(BASE_DEMANDS);
         flow.run(containerLists.size(), List.of(), this::readContainerList);
@@ -158,12 +164,37 @@ record GcSteps(
         });
     }
 
+    /** A delta is only as sound as its base, which is in another bucket. That matters where its block has another copy. */
+    private void listRivalDeltas(Part part) throws IOException {
+        for (Indexed block : index.read(part.vault(), bits, part.number()).values()) {
+            for (Indexed.Copy copy : block.copies()) {
+                if (copy.base() != null && block.copies().size() > 1) {
+                    part.send(
+                            RIVAL_DELTAS,
+                            Index.bucketOf(copy.base(), bits),
+                            new Indexed(block.address(), Need.NONE, List.of(copy)));
+                }
+            }
+        }
+    }
+
+    private void findBaseless(Part part) throws IOException {
+        Map<Address, Indexed> known = index.read(part.vault(), bits, part.number());
+        part.read(RIVAL_DELTAS, delta -> {
+            if (!keeper.isSoundAsBase(
+                    inIndex(known, requireNonNull(delta.copies().getFirst().base())))) {
+                part.send(BASELESS, Index.bucketOf(delta.address(), bits), delta.firstSlot());
+            }
+        });
+    }
+
     private void demandBases(Part part) throws IOException {
+        Set<Slot> baseless = Set.copyOf(part.readAll(BASELESS));
         Map<Address, Indexed> known = index.read(part.vault(), bits, part.number());
         Map<Address, Tally> tallies = Tally.of(part, List.of(DEMANDS), today());
         part.read(DEMANDS, demand -> {
-            Indexed.Copy copy =
-                    keeper.forReading(inIndex(known, demand.address()), requireNonNull(tallies.get(demand.address())));
+            Indexed.Copy copy = keeper.forReading(
+                    inIndex(known, demand.address()), requireNonNull(tallies.get(demand.address())), baseless);
             if (copy.base() != null) {
                 part.send(
                         BASE_DEMANDS, Index.bucketOf(copy.base(), bits), demand.onBase(copy.base(), 0, !copy.isCold()));
@@ -176,13 +207,14 @@ record GcSteps(
         List<Channel<Demand>> channels = List.of(DEMANDS, BASE_DEMANDS);
         Map<Address, Indexed> known = index.read(part.vault(), bits, part.number());
         Map<Address, Tally> tallies = Tally.of(part, channels, today());
+        Set<Slot> baseless = Set.copyOf(part.readAll(BASELESS));
         Set<Slot> kept = new HashSet<>();
         for (Channel<Demand> channel : channels) {
             part.read(channel, demand -> {
                 Indexed block = inIndex(known, demand.address());
                 Tally tally = requireNonNull(tallies.get(demand.address()));
                 Indexed.Copy copy =
-                        demand.use().isBase() ? keeper.asBase(block, tally) : keeper.forReading(block, tally);
+                        demand.use().isBase() ? keeper.asBase(block, tally) : keeper.forReading(block, tally, baseless);
                 if (kept.add(copy.slot())) {
                     part.send(KEPT, partOf(copy.slot()), Kept.of(demand.address(), tally, copy));
                 }

@@ -17,6 +17,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Reads the catalog beside jobs, which delete the pages that they replace. */
 public final class FileFinder {
@@ -29,7 +31,11 @@ public final class FileFinder {
             .maximumWeight(CACHED_FILES)
             .<String, List<TierFile>>weigher((name, files) -> files.size())
             .build();
-    private volatile Catalog seen = Catalog.EMPTY;
+    private final AtomicLong looks = new AtomicLong();
+    private final AtomicReference<Look> seen = new AtomicReference<>(new Look(0, Catalog.EMPTY));
+
+    /** Looks are numbered as they begin, so that a slow answer cannot replace a later one. */
+    private record Look(long number, Catalog catalog) {}
 
     /** Takes a file, and returns whether to go on. */
     public interface Visitor {
@@ -41,10 +47,12 @@ public final class FileFinder {
         this.manifest = manifest;
     }
 
-    /** Makes later answers at least as new as the manifest that it returns. */
+    /** Makes later answers at least as new as the tier was when it was called. */
     public Manifest refresh() throws IOException {
+        long number = looks.incrementAndGet();
         Manifest now = manifest.read();
-        seen = now.contents().catalog();
+        seen.updateAndGet(old ->
+                old.number > number ? old : new Look(number, now.contents().catalog()));
         return now;
     }
 
@@ -52,6 +60,31 @@ public final class FileFinder {
     public Optional<TierFile> find(FileName name) throws IOException {
         List<TierFile> page = pageFrom(name, true);
         return page.isEmpty() || !page.getFirst().name().equals(name) ? Optional.empty() : Optional.of(page.getFirst());
+    }
+
+    /** The same for a version that has moved. A salvage may have changed its id or its bucket's name, but never its reference. */
+    public Optional<TierFile> findMoved(FileName name) throws IOException {
+        Optional<TierFile> exact = find(name);
+        if (exact.isPresent()) {
+            return exact;
+        }
+        List<TierFile> page = pageFrom(FileName.before(name.site(), "", ""), false);
+        while (!page.isEmpty() && page.getFirst().name().site().equals(name.site())) {
+            FileName next = page.getFirst().name();
+            FileName inThatBucket = FileName.before(name.site(), next.bucket(), name.key());
+            if (!next.hasKeyOf(inThatBucket)) {
+                page = pageFrom(
+                        next.compareTo(inThatBucket) < 0
+                                ? inThatBucket
+                                : FileName.before(name.site(), next.bucket() + '\0', ""),
+                        false);
+            } else if (next.reference().equals(name.reference())) {
+                return Optional.of(page.getFirst());
+            } else {
+                page = pageFrom(next, false);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Visits the files from that name on, in order. Each that is in the tier all the while is visited once. */
@@ -71,7 +104,7 @@ public final class FileFinder {
     /** The files from that name on, up to the end of a page. It is empty only if there are none. */
     private List<TierFile> pageFrom(FileName from, boolean inclusive) throws IOException {
         while (true) {
-            Catalog catalog = seen;
+            Catalog catalog = seen.get().catalog;
             try {
                 for (int number = catalog.pageOf(from); number < catalog.pages().size(); number++) {
                     List<TierFile> files = page(catalog.pages().get(number).name());

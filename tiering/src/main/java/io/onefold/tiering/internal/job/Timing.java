@@ -11,7 +11,7 @@ import java.time.ZoneOffset;
  *
  * @param lease how long a job may be silent before others take it for dead
  * @param poll the pause between two looks at the manifest
- * @param patience how long a shared batch waits for a site that uploads nothing
+ * @param patience how long a shared batch waits for sites that give no sign of life
  */
 public record Timing(InstantSource clock, Duration lease, Duration poll, Duration patience) {
     public static final Timing USUAL =

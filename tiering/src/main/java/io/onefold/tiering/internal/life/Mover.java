@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.NoSuchBlobException;
+import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.format.Id;
 import io.onefold.objects.BucketInfo;
 import io.onefold.objects.LifecycleRule;
@@ -20,6 +21,8 @@ import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.dedup.Tombstones;
+import io.onefold.tiering.internal.format.FileName;
+import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.site.Push;
 import io.onefold.tiering.internal.site.Site;
@@ -29,6 +32,7 @@ import java.io.InputStream;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,6 +68,10 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
 
     private static final int WRITES_AT_ONCE = 64;
     private static final Duration RESTORE_RETRY = Duration.ofMinutes(1);
+
+    /** Each attempt pays for downloading all that comes before the damage. */
+    private static final Duration RETRY_AFTER_DAMAGE = Duration.ofHours(1);
+
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** The released versions are those whose tombstones have reached the tier. */
@@ -182,14 +190,29 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
     private long release() throws IOException {
         TierMoves moves = site.objects().moves();
         long count = 0;
-        for (List<TierMoves.Pending> some = moves.tombstones(); !some.isEmpty(); some = moves.tombstones()) {
-            Tombstones.apply(
-                    tier,
-                    some.stream().map(pending -> site.nameOf(pending.errand())).toList());
+        List<TierMoves.Pending> some;
+        // Those that come in meanwhile can wait, or a steady trickle of deletions would never let the pass go on.
+        do {
+            some = moves.tombstones();
+            Tombstones.apply(tier, filesOf(some));
             moves.forget(some);
             count += some.size();
-        }
+        } while (some.size() == TierMoves.MAX_ERRANDS);
         return count;
+    }
+
+    private List<FileName> filesOf(List<TierMoves.Pending> tombstones) throws IOException {
+        List<FileName> names = new ArrayList<>();
+        if (!tombstones.isEmpty()) {
+            tier.files().refresh();
+        }
+        for (FileName name : tombstones.stream()
+                .map(pending -> site.nameOf(pending.errand()))
+                .sorted()
+                .toList()) {
+            names.add(tier.files().findMoved(name).map(TierFile::name).orElse(name));
+        }
+        return names;
     }
 
     static void settleRestores(TierMoves moves, Fetcher fetcher) throws IOException {
@@ -201,7 +224,11 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
                 LOG.warn(
                         "A restore in bucket {} met damage, and is tried again: 'onefold tier verify' names the files",
                         reminder.errand().bucket());
+                moves.postpone(reminder, RETRY_AFTER_DAMAGE);
+            } catch (OnefoldException e) {
+                // The cause may be this version's alone, so the next call starts with the others.
                 moves.postpone(reminder, RESTORE_RETRY);
+                throw e;
             }
         }
     }

@@ -8,6 +8,7 @@ import io.onefold.core.ForeignFileException;
 import io.onefold.core.NoSuchStoreException;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldException;
+import io.onefold.core.WrongKeyException;
 import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.format.Id;
 import io.onefold.objects.ObjectStore;
@@ -25,6 +26,7 @@ import io.onefold.tiering.internal.format.Terms;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Opening;
+import io.onefold.tiering.internal.job.Selection;
 import io.onefold.tiering.internal.job.TariffChoice;
 import io.onefold.tiering.internal.read.TierInput;
 import io.onefold.tiering.internal.read.TierReader;
@@ -92,6 +94,11 @@ public final class StoreTier implements TierLink, AutoCloseable {
                         + old.address().url() + " as site " + old.site()
                         + ", so it cannot take another tier or name; a copy of that same tier would do");
             }
+            if (old != null
+                    && found.equals(Optional.of(old.tier()))
+                    && !old.address().equals(address)) {
+                requireUpToDate(opening.unlockWith(store.identity()), old);
+            }
             new Attachment(
                             address,
                             Site.checkName(site),
@@ -99,6 +106,26 @@ public final class StoreTier implements TierLink, AutoCloseable {
                     .saveIn(store);
         }
         connection = null;
+    }
+
+    /** Refuses a copy that lacks what has moved since it was made, unless the original is out of reach and it is all there is. */
+    private void requireUpToDate(OpenTier copy, Attachment old) throws IOException {
+        copy.files().refresh();
+        Opening original = connector.apply(old.address());
+        try (Cloud cloud = original.cloud()) {
+            new Selection(old.site(), "", "", true).forEach(original.unlockWith(store.identity()), file -> {
+                if (!file.name().reference().isEmpty()
+                        && copy.files().find(file.name()).isEmpty()) {
+                    throw new OnefoldException(
+                            copy.cloud().describe("") + " lacks " + file.name().path() + ", which has moved to "
+                                    + cloud.describe("") + ": copy that tier again");
+                }
+            });
+        } catch (CloudException | NoSuchStoreException | CorruptDataException | WrongKeyException e) {
+            LOG.warn(
+                    "The copy of the tier could not be compared with the original, and may lack versions: {}",
+                    e.getMessage());
+        }
     }
 
     private boolean hasAnyReference() throws IOException {
@@ -147,7 +174,7 @@ public final class StoreTier implements TierLink, AutoCloseable {
         now.tier.files().refresh();
         return now.tier
                 .files()
-                .find(name)
+                .findMoved(name)
                 .orElseThrow(() -> new CorruptDataException(name.path() + " is no longer in the cloud tier"));
     }
 

@@ -143,7 +143,7 @@ final class FileCursor {
                                 + " was removed from the tier, or replaced, while it was being read"));
                 if (now.recipeJob() == file.recipeJob()) {
                     if (e instanceof DamagedContainerException damaged) {
-                        reader.damage().put(damaged.container(), String.valueOf(e.getMessage()));
+                        reader.note(damaged);
                     }
                     throw new CorruptDataException(
                             file.name().path() + " cannot be read from the tier: " + e.getMessage(), e);

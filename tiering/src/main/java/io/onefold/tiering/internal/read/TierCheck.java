@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds damaged containers, and names the files that they affect. */
@@ -60,7 +61,12 @@ public record TierCheck(OpenTier tier) {
                 });
             }
             Report named = name(damaged);
-            lease.end(now -> now.withDamaged(damaged.keySet()));
+            // What a reader has met meanwhile stays.
+            lease.end(now -> now.withDamaged(Stream.concat(
+                            damaged.keySet().stream(),
+                            now.damaged().stream()
+                                    .filter(id -> !lease.atStart().damaged().contains(id)))
+                    .toList()));
             return new Report(containers.sum(), bytes.sum(), named.problems, named.affectedCount, named.affected);
         }
     }

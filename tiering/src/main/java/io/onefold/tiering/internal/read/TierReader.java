@@ -32,9 +32,13 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads a tier's files. It is safe for many threads. Blocks that a store at hand has are not downloaded. */
 public final class TierReader {
+    private static final Logger LOG = LoggerFactory.getLogger(TierReader.class);
+
     private final OpenTier tier;
     private final @Nullable BlockStore store;
     private final Downloads downloads;
@@ -76,6 +80,16 @@ public final class TierReader {
     /** The damaged containers that its reads have met, each with what is wrong. */
     public Map<Long, String> damage() {
         return damage;
+    }
+
+    /** Tells the manifest too. Or else the same data, stored again, would move on the strength of that container, and be lost. */
+    void note(DamagedContainerException found) {
+        damage.put(found.container(), String.valueOf(found.getMessage()));
+        try {
+            tier.manifest().update(now -> now.plusDamaged(found.container()));
+        } catch (IOException e) {
+            LOG.warn("Damage could not be noted in the tier, so run 'onefold tier verify': {}", e.getMessage());
+        }
     }
 
     /** The position of a node's first child. */

@@ -14,9 +14,11 @@ import io.onefold.tiering.internal.cloud.Throttle;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.dedup.Batch;
 import io.onefold.tiering.internal.dedup.Jobs;
+import io.onefold.tiering.internal.dedup.Pulse;
 import io.onefold.tiering.internal.format.BatchPlan;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Job;
+import io.onefold.tiering.internal.format.Manifest;
 import io.onefold.tiering.internal.format.Shipment;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.FencedException;
@@ -67,10 +69,11 @@ public final class Push implements AutoCloseable {
     private final Manner manner;
     private final Throttle throttle;
     private final Uploader uploader;
-    private final boolean mayHeal;
+    private final Twins twins;
     private final List<Outgoing> round = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
     private Session pins;
+    private boolean mayHeal;
     private long roundBytes;
     private long files;
     private long bytes;
@@ -85,26 +88,49 @@ public final class Push implements AutoCloseable {
         lane = tier.vault().blind(site.name() + "/" + purpose);
         throttle = new Throttle(manner.bytesPerSecond);
         uploader = new Uploader(tier, site.engine().blocks(), throttle);
+        twins = new Twins(tier, site);
         Jobs.endAbandoned(tier, job -> job.lane().equals(lane));
         tier.cloud().deleteAll(Ids.INBOX + lane + "/", object -> true);
         mayHeal = !tier.files().refresh().damaged().isEmpty();
         pins = site.engine().session();
     }
 
-    /** Adds a version that a listing showed, unless it is gone or has moved. {@code whenReady} may be called much later. */
+    /** Adds a version that a listing showed, unless it is gone. {@code whenReady} may be called much later, and never for one that has moved. */
     public void add(String bucket, ObjectEntry.Summary listed, String reference, Need need, Sink<TierFile> whenReady)
             throws IOException {
         ObjectEntry version =
                 site.objects().transfers().export(pins, bucket, listed).orElse(null);
-        if (version == null || !version.info().isLocal()) {
-            present += version == null ? 0 : 1;
+        if (version == null) {
             return;
         }
         Tiered tiered = version.info().tiered();
-        if (!reference.isEmpty() && (tiered == null || !tiered.reference().equals(reference))) {
-            return;
+        if (reference.isEmpty() && !version.info().isLocal()) {
+            addMoved(bucket, version, need);
+        } else if (reference.isEmpty()
+                || (tiered != null && tiered.isLocal() && tiered.reference().equals(reference))) {
+            addLocal(
+                    TierFile.of(site.nameOf(bucket, listed, reference), need, version.with(null, version.data())),
+                    version,
+                    whenReady);
         }
-        TierFile file = TierFile.of(site.nameOf(bucket, listed, reference), need, version.with(null, version.data()));
+        if (round.size() == ROUND_FILES || roundBytes >= ROUND_BYTES) {
+            endRound();
+        }
+    }
+
+    private void addMoved(String bucket, ObjectEntry version, Need need) throws IOException {
+        switch (twins.add(bucket, version, need)) {
+            case PRESENT -> present++;
+            case WAITING -> {}
+            case NOT_IN_THIS_TIER ->
+                fail(
+                        bucket + "/" + version.info().key(),
+                        "its data has moved, and is not among this site's files in this tier: bring it back with RestoreObject first");
+        }
+        roundBytes += ROUND_BYTES / ROUND_FILES;
+    }
+
+    private void addLocal(TierFile file, ObjectEntry version, Sink<TierFile> whenReady) throws IOException {
         if (!mayHeal
                 && tier.files().find(file.name()).filter(file::saysTheSameAs).isPresent()) {
             present++;
@@ -114,9 +140,6 @@ public final class Push implements AutoCloseable {
         } else {
             round.add(new Outgoing(file, version, whenReady));
             roundBytes += version.info().sizeBytes();
-        }
-        if (round.size() == ROUND_FILES || roundBytes >= ROUND_BYTES) {
-            endRound();
         }
     }
 
@@ -128,16 +151,20 @@ public final class Push implements AutoCloseable {
     }
 
     private void endRound() throws IOException {
+        for (TierFile twin : twins.commit(lane)) {
+            files++;
+            bytes += twin.version().info().sizeBytes();
+        }
         for (int attempt = 0; !round.isEmpty(); attempt++) {
             if (attempt == MAX_ATTEMPTS) {
                 throw new OnefoldException(
                         round.size() + " files are still not in the tier after " + MAX_ATTEMPTS + " batches");
             }
-            int lastJobBefore = tier.manifest().read().lastJob();
+            Manifest before = tier.manifest().read();
             Shipment shipment = sendRecipes();
             boolean wasReadable = manner.runsBatch ? runBatch(shipment) : followBatches(shipment);
             shipment.delete(tier.cloud());
-            takeReady(lastJobBefore);
+            takeReady(before);
             if (!wasReadable) {
                 keepThose(outgoing -> {
                     for (Blob blob : outgoing.version.blobs()) {
@@ -169,10 +196,14 @@ public final class Push implements AutoCloseable {
                 reading.accept(outgoing);
                 round.add(outgoing);
             } catch (CorruptDataException damage) {
-                if (failed++ < MAX_NAMED_FAILURES) {
-                    failures.add(outgoing.file.name().path() + ": " + damage.getMessage());
-                }
+                fail(outgoing.file.name().path(), String.valueOf(damage.getMessage()));
             }
+        }
+    }
+
+    private void fail(String path, String cause) {
+        if (failed++ < MAX_NAMED_FAILURES) {
+            failures.add(path + ": " + cause);
         }
     }
 
@@ -221,12 +252,18 @@ public final class Push implements AutoCloseable {
         } catch (MissingObjectException batchHasEnded) {
             return true;
         }
-        return !plan.shipments().contains(shipment) || uploader.upload(plan, shipment);
+        try (Pulse pulse = new Pulse(tier, job.number())) {
+            return !plan.shipments().contains(shipment) || uploader.upload(plan, shipment);
+        }
     }
 
     /** Only the catalog is believed, and only an entry that is newer than the recipes. */
-    private void takeReady(int lastJobBefore) throws IOException {
-        tier.files().refresh();
+    private void takeReady(Manifest before) throws IOException {
+        if (!before.damaged().containsAll(tier.files().refresh().damaged())) {
+            // The batch may have relied on a container that has been found damaged since.
+            mayHeal = true;
+            return;
+        }
         List<Outgoing> ready = new ArrayList<>();
         List<Outgoing> all = round.stream()
                 .sorted(Comparator.comparing(outgoing -> outgoing.file.name()))
@@ -235,7 +272,7 @@ public final class Push implements AutoCloseable {
         for (Outgoing outgoing : all) {
             boolean isReady = tier.files()
                     .find(outgoing.file.name())
-                    .filter(found -> found.saysTheSameAs(outgoing.file) && Ids.jobOf(found.from()) > lastJobBefore)
+                    .filter(found -> found.saysTheSameAs(outgoing.file) && Ids.jobOf(found.from()) > before.lastJob())
                     .isPresent();
             (isReady ? ready : round).add(outgoing);
         }
