@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import cluster_sections, folder_sections, nights_section, s3_sections, upkeep_sections
+from harness import cluster_sections, folder_sections, nights_section, s3_sections, tier_section, upkeep_sections
 from harness.report import print_machine
 from harness.setup import CORPORA, Setup
 
@@ -31,6 +31,7 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "cluster-size": (cluster_sections.size, []),
     "cluster-speed": (cluster_sections.speed, ["go"]),
     "cluster-cost": (cluster_sections.cost, ["go"]),
+    "tier": (tier_section.tier, ["minio"]),
     "more": (folder_sections.more, ["restic", "borg"]),
 }
 

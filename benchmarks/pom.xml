@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>
-      <artifactId>onefold-s3-adapter</artifactId>
+      <artifactId>onefold-tiering</artifactId>
     </dependency>
     <dependency>
       <groupId>io.onefold</groupId>
@@ -59,7 +59,7 @@
   </build>
 
   <profiles>
-    <!-- For benchmarks/jmh and benchmarks/balancing, which run them on the JDK that compiled them. -->
+    <!-- For benchmarks/jmh, balancing and batch-dedup, which run them on the JDK that compiled them. -->
     <profile>
       <id>jmh</id>
       <build>

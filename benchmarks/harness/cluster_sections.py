@@ -118,7 +118,7 @@ def cost(setup: Setup) -> None:
     busy, idle = [], []
     for count in [3] if setup.quick else [3, 5, 8]:
         with setup.scratch() as home, cluster(home, count) as nodes:
-            for warm_up in range(0 if setup.quick else count // 2 + 1):
+            for warm_up in range(0 if setup.quick else 2):
                 upload_through_all(nodes, f"warm-{warm_up}", objects // count)
             work = work_during(nodes, partial(upload_through_all, nodes, "measured", objects // count))
             busy.append([str(count), *cost_cells(work, objects * 8 * MIB / GB)])

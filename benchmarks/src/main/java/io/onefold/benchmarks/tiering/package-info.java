@@ -1,0 +1,5 @@
+/** Times the cloud tier's batch job on made-up recipes. */
+@NullMarked
+package io.onefold.benchmarks.tiering;
+
+import org.jspecify.annotations.NullMarked;
