@@ -7,6 +7,7 @@ programs=$cache/programs
 jdk21=$cache/jdk21
 python=$cache/python
 hadoop=$cache/hadoop
+spark_jars=$cache/spark
 # shellcheck disable=SC2034 # for those who source this
 cuda=$cache/nvcc/nvidia/cu13
 # PostgreSQL's user runs it, and cannot read root's home.
@@ -31,6 +32,10 @@ install_clients() {
 # What the cluster check cuts its network with. This needs root.
 install_network_tools() {
     from_debian nftables iproute2
+}
+
+install_spark() {
+    install_once from_maven "$spark_jars" it-tests/tier/spark/pom.xml "$(git hash-object it-tests/tier/spark/pom.xml)"
 }
 
 # NVIDIA's compiler, which needs no GPU. Another version would write other PTX.

@@ -12,6 +12,11 @@
   <artifactId>onefold-it-tests</artifactId>
   <description>Tests across modules and processes.</description>
 
+  <properties>
+    <!-- The loops that kill real processes take minutes, so .ci/run kills has them. -->
+    <excludedGroups>kills</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>

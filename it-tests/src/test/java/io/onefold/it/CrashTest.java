@@ -15,12 +15,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
 /** Kills a server that is writing and collecting. Run it longer, or with other requests, by {@code -Donefold.rounds=N} and {@code -Donefold.seed=N}. */
+@Tag("kills")
 class CrashTest {
     private static final long SEED = Long.getLong("onefold.seed", 1);
     private static final int ROUNDS = Integer.getInteger("onefold.rounds", 4);
