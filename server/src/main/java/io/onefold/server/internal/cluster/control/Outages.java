@@ -44,9 +44,11 @@ record Outages(Layout before, Layout after) {
             return component;
         }
         Transfer transfer = component.transfer();
+        // A site that is back may hold what the target could not get without it, and will delete that after the move.
+        boolean isBack = !before.isUp(component.site()) && after.isUp(component.site());
         return new Component(
                 component.site(),
-                transfer != null && after.isUp(transfer.to()) ? transfer : null,
+                transfer != null && after.isUp(transfer.to()) ? transfer.with(transfer.ready() && !isBack) : null,
                 component.home(),
                 component.whole() && after.isUp(component.site()),
                 after.version());
