@@ -46,7 +46,7 @@ record ShardCalls(Rpc rpc) {
             throws IOException {
         Map<Id, List<Integer>> byNode = new TreeMap<>();
         for (int place : places) {
-            Id node = choose(layout, keys.get(place), tried)
+            Id node = choose(layout, keys.get(place), tried, byNode.keySet())
                     .orElseThrow(() ->
                             new StoreUnavailableException("no node with a current copy of a part of the index is up"));
             byNode.computeIfAbsent(node, unused -> new ArrayList<>()).add(place);
@@ -61,8 +61,8 @@ record ShardCalls(Rpc rpc) {
                 Set<Id> others = new HashSet<>(tried);
                 others.add(call.node());
                 if (asked.stream()
-                        .allMatch(
-                                place -> choose(layout, keys.get(place), others).isPresent())) {
+                        .allMatch(place -> choose(layout, keys.get(place), others, Set.of())
+                                .isPresent())) {
                     read(layout, keys, asked, values, others);
                     continue;
                 }
@@ -83,11 +83,13 @@ record ShardCalls(Rpc rpc) {
                 Wire.list(new ByteSink(), keys, (sink, key) -> Wire.sized(sink, Bytes.of(key))));
     }
 
-    private Optional<Id> choose(Layout layout, byte[] key, Set<Id> tried) {
+    /** A node that is asked anyway costs no further message. */
+    private Optional<Id> choose(Layout layout, byte[] key, Set<Id> tried, Set<Id> asked) {
         Id self = rpc.control().self();
         return layout.currentIn(groupOf(layout, key)).stream()
                 .filter(node -> !tried.contains(node))
-                .min(Comparator.comparingInt(node -> node.equals(self) ? 0 : rpc.isSlow(node) ? 2 : 1));
+                .min(Comparator.comparingInt(
+                        node -> node.equals(self) ? 0 : rpc.isSlow(node) ? 3 : asked.contains(node) ? 1 : 2));
     }
 
     static Group groupOf(Layout layout, byte[] key) {

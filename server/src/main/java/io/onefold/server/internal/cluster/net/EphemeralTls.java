@@ -67,6 +67,8 @@ final class EphemeralTls {
         // One limit covers this and the proof that follows.
         handler.setHandshakeTimeoutMillis(0);
         handler.setCloseNotifyFlushTimeoutMillis(100);
+        // The outbox gathers small frames itself. Netty's gathering would copy the large ones too.
+        handler.setWrapDataSize(0);
         return handler;
     }
 

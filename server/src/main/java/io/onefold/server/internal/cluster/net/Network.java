@@ -36,7 +36,7 @@ public interface Network {
      * Sends a request to the node at {@code address}, which is HOST:PORT, and blocks while too much is waiting to be sent
      * there, but not past the deadline. The bytes must not change afterwards. If there is no reply, because the node cannot
      * be reached, the deadline passes or the handler throws, the result fails with {@link
-     * io.onefold.core.StoreUnavailableException}.
+     * io.onefold.core.StoreUnavailableException}. It may complete on a socket's thread, so what is chained to it must not block.
      */
     CompletableFuture<Bytes> call(String address, Service service, Bytes request, Duration deadline);
 

@@ -12,11 +12,12 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frames on their way into a channel. They are encrypted straight from the sender's array, a slice at a time and only as fast
- * as the socket takes them, and all that have gathered share a flush.
+ * Frames on their way into a channel. Large ones are encrypted straight from the sender's array, a slice at a time and only as
+ * fast as the socket takes them. Small ones share a TLS record, and all that have gathered share a flush.
  */
 final class Outbox {
-    private static final int SLICE_BYTES = 128 << 10;
+    private static final int SLICE_BYTES = 256 << 10;
+    private static final int SMALL_BYTES = 8 << 10;
 
     /** {@code left} runs once, when the frame is written or dropped. */
     private record Letter(Frame frame, BooleanSupplier obsolete, Runnable left) {}
@@ -29,6 +30,7 @@ final class Outbox {
 
     private @Nullable Channel channel;
     private @Nullable Letter current;
+    private @Nullable ByteBuf gathered;
     private int writtenBytes;
     private boolean wroteSinceTick;
 
@@ -93,9 +95,11 @@ final class Outbox {
             }
             Bytes payload = letter.frame().payload();
             int count = Math.min(SLICE_BYTES, payload.length() - writtenBytes);
-            if (count > 0) {
-                // A slice has no spare room, into which TLS would gather the next frame.
-                put(out, Unpooled.wrappedBuffer(payload.array()).slice(payload.offset() + writtenBytes, count));
+            if (count > SMALL_BYTES) {
+                putGathered(out);
+                put(out, Unpooled.wrappedBuffer(payload.array(), payload.offset() + writtenBytes, count));
+            } else {
+                gather(out, count).writeBytes(payload.array(), payload.offset() + writtenBytes, count);
             }
             writtenBytes += count;
             if (writtenBytes == payload.length()) {
@@ -104,7 +108,26 @@ final class Outbox {
             }
             wroteSinceTick = true;
         }
+        putGathered(out);
         out.flush();
+    }
+
+    private ByteBuf gather(Channel out, int count) {
+        if (gathered != null && gathered.readableBytes() + count > 2 * SMALL_BYTES) {
+            putGathered(out);
+        }
+        if (gathered == null) {
+            gathered = out.alloc().heapBuffer();
+        }
+        return gathered;
+    }
+
+    private void putGathered(Channel out) {
+        ByteBuf bytes = gathered;
+        gathered = null;
+        if (bytes != null) {
+            put(out, bytes);
+        }
     }
 
     private @Nullable Letter begin(Channel out) {
@@ -120,13 +143,10 @@ final class Outbox {
             if (frame.kind() != Frame.HEARTBEAT) {
                 meter.add(frame.payload().length());
             }
-            put(
-                    out,
-                    out.alloc()
-                            .heapBuffer(Frame.HEADER_BYTES)
-                            .writeInt(frame.payload().length())
-                            .writeByte(frame.kind())
-                            .writeLong(frame.id()));
+            gather(out, Frame.HEADER_BYTES)
+                    .writeInt(frame.payload().length())
+                    .writeByte(frame.kind())
+                    .writeLong(frame.id());
         }
         return letter;
     }

@@ -16,37 +16,38 @@ import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The network over TCP and TLS. Each {@link Lane} to a node has a connection of its own, made on first use, so a heartbeat
- * never waits behind another service's data. A call's future completes on a pool that belongs to its service, never on the
- * sockets' threads. If the node has another secret or version, a {@link PeerRefusedException} is the failure's cause.
+ * never waits behind another service's data. If the node has another secret or version, a {@link PeerRefusedException} is the
+ * failure's cause.
  */
 public final class PeerNetwork implements Network, Closeable {
     private static final int STOP_SECONDS = 10;
 
+    /** One sweep serves all calls, since a timer for each would wake a thread twice. */
+    private static final int SWEEP_MILLIS = 20;
+
     private record Route(String address, Lane lane) {}
+
+    private record Pending(CompletableFuture<Bytes> reply, long dueNanos) {}
 
     private final Transport transport;
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("onefold-peer-handler-", 0).daemon().factory());
-    private final Map<Service, ForkJoinPool> completions = new ConcurrentHashMap<>();
     private final Map<Route, Link> links = new ConcurrentHashMap<>();
-    private final Map<Long, CompletableFuture<Bytes>> unanswered = new ConcurrentHashMap<>();
-    private final AtomicLong lastCall = new AtomicLong();
+    private final Set<Pending> unanswered = ConcurrentHashMap.newKeySet();
     private final Handlers handlers;
     private final PeerAddress address;
     private volatile boolean closed;
@@ -86,6 +87,8 @@ public final class PeerNetwork implements Network, Closeable {
         }
         address = new PeerAddress(
                 wanted.host(), ((InetSocketAddress) bound.channel().localAddress()).getPort());
+        Future<?> unused =
+                loops.scheduleWithFixedDelay(this::failOverdue, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** The address that was given, with the port that was bound. Calls to it use no socket. */
@@ -111,15 +114,15 @@ public final class PeerNetwork implements Network, Closeable {
         long timeoutNanos = TimeUnit.NANOSECONDS.convert(deadline);
         CompletableFuture<Bytes> reply = new CompletableFuture<>();
         CompletableFuture<Bytes> result = new CompletableFuture<>();
-        long number = lastCall.incrementAndGet();
-        unanswered.put(number, reply);
-        reply.orTimeout(timeoutNanos, TimeUnit.NANOSECONDS).whenComplete((bytes, failure) -> {
-            unanswered.remove(number);
-            complete(
-                    service,
-                    failure == null
-                            ? () -> result.complete(bytes)
-                            : () -> result.completeExceptionally(unavailable(target, deadline, failure)));
+        Pending pending = new Pending(reply, System.nanoTime() + timeoutNanos);
+        unanswered.add(pending);
+        reply.whenComplete((bytes, failure) -> {
+            unanswered.remove(pending);
+            if (failure == null) {
+                result.complete(bytes);
+            } else {
+                result.completeExceptionally(unavailable(target, deadline, failure));
+            }
         });
         // A request that its caller cancels is not sent, if it is still waiting.
         Loops.whenDone(result, () -> reply.complete(Bytes.EMPTY));
@@ -165,25 +168,13 @@ public final class PeerNetwork implements Network, Closeable {
         handlers.start(lane, new Frame(Frame.REQUEST, 0, request), answer -> answer.settle(reply));
     }
 
-    /** A fork-join pool adds a thread when one of its own waits for a future. */
-    private void complete(Service service, Runnable completion) {
-        try {
-            completions.computeIfAbsent(service, PeerNetwork::completionPool).execute(completion);
-        } catch (RejectedExecutionException e) {
-            completion.run();
+    private void failOverdue() {
+        long now = System.nanoTime();
+        for (Pending pending : unanswered) {
+            if (now - pending.dueNanos >= 0) {
+                pending.reply.completeExceptionally(new TimeoutException());
+            }
         }
-    }
-
-    private static ForkJoinPool completionPool(Service service) {
-        return new ForkJoinPool(
-                Math.max(4, Runtime.getRuntime().availableProcessors()),
-                pool -> {
-                    ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
-                    thread.setName("onefold-peer-" + service.name().toLowerCase(Locale.ROOT));
-                    return thread;
-                },
-                null,
-                true);
     }
 
     private static StoreUnavailableException unavailable(String target, Duration deadline, Throwable cause) {
@@ -201,11 +192,10 @@ public final class PeerNetwork implements Network, Closeable {
     @Override
     public void close() {
         closed = true;
-        unanswered.values().forEach(reply -> reply.completeExceptionally(stopping()));
+        unanswered.forEach(pending -> pending.reply.completeExceptionally(stopping()));
         links.values().forEach(link -> link.abort(stopping()));
         transport.loops().shutdownGracefully(0, STOP_SECONDS, TimeUnit.SECONDS).awaitUninterruptibly();
         threads.shutdown();
-        completions.values().forEach(ForkJoinPool::shutdown);
         try {
             threads.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {

@@ -41,18 +41,16 @@ public record Courier(Rpc rpc, Supplier<Id> ids) {
         int step = small ? shape.stripes() : stripesInAPiece(targets.size());
         List<Id> uploads = targets.stream().map(target -> ids.get()).toList();
         List<Rpc.Call> underWay = List.of();
+        Map<Integer, ByteSink> pieces = new TreeMap<>();
+        int firstBytes = (int) (step < shape.stripes() ? shape.cellPosition(step) : shape.fragmentBytes());
+        targets.forEach(
+                target -> pieces.computeIfAbsent(target.fragment.index(), index -> new ByteSink(new byte[firstBytes])));
         for (int first = 0; first < shape.stripes(); first += step) {
             int end = Math.min(shape.stripes(), first + step);
             boolean last = end == shape.stripes();
             long offset = first == 0 ? 0 : shape.cellPosition(first);
-            int size = (int) ((last ? shape.fragmentBytes() : shape.cellPosition(end)) - offset);
-            Map<Integer, ByteSink> pieces = new TreeMap<>();
-            for (Target target : targets) {
-                pieces.computeIfAbsent(
-                        target.fragment.index(),
-                        index -> new ByteSink(new byte[size])
-                                .bytes(offset == 0 ? shape.header(store, index) : Bytes.EMPTY));
-            }
+            pieces.replaceAll((index, sent) ->
+                    new ByteSink(sent.view().array()).bytes(offset == 0 ? shape.header(store, index) : Bytes.EMPTY));
             runs.append(first, end, pieces);
             pieces.values().forEach(piece -> piece.bytes(last ? shape.footer() : Bytes.EMPTY));
             rpc.awaitAll(underWay);
@@ -62,7 +60,7 @@ public record Courier(Rpc rpc, Supplier<Id> ids) {
                         requireNonNull(pieces.get(target.fragment.index())).view();
                 Put put = new Put(
                         target.site.disk(), target.fragment, uploads.get(underWay.size()), offset, last, vital, piece);
-                underWay.add(rpc.send(layout, target.site.node(), Op.PUT_FRAGMENT, put.encode()));
+                underWay.add(rpc.send(layout, target.site.node(), Op.PUT_FRAGMENT, put.head(), piece, Rpc.DEADLINE));
             }
         }
         rpc.awaitAll(underWay);

@@ -91,17 +91,23 @@ public final class Rpc {
     }
 
     public Call send(Layout layout, Id node, Op op, ByteSink body, Duration deadline) {
+        return send(layout, node, op, body, Bytes.EMPTY, deadline);
+    }
+
+    /** Sends {@code bulk} after the body. It is copied at once, and only once. */
+    public Call send(Layout layout, Id node, Op op, ByteSink body, Bytes bulk, Duration deadline) {
         Member member = layout.members().get(node);
         if (member == null) {
             return new Call(
                     node, CompletableFuture.failedFuture(new StoreUnavailableException("a node has left the cluster")));
         }
-        Bytes message = new ByteSink(new byte[HEADER_BYTES + body.size()])
+        Bytes message = new ByteSink(new byte[HEADER_BYTES + body.size() + bulk.length()])
                 .u8(op.code)
                 .id(node)
                 .varint(layout.version())
                 .varint(control.state().version())
                 .bytes(body.view())
+                .bytes(bulk)
                 .view();
         Supplier<CompletableFuture<Bytes>> sending =
                 () -> network.call(member.address(), op.service, message, deadline);

@@ -14,11 +14,10 @@ import io.onefold.server.internal.cluster.rpc.Wire;
  * @param vital whether it may use the room that is kept for deleting and collecting
  */
 public record Put(Id disk, Fragment fragment, Id upload, long offset, boolean last, boolean vital, Bytes bytes) {
-    public ByteSink encode() {
-        ByteSink sink = fragment.writeTo(new ByteSink(new byte[80 + bytes.length()]).id(disk))
-                .id(upload)
-                .varint(offset);
-        return Wire.flag(Wire.flag(sink, last), vital).bytes(bytes);
+    /** What goes before the bytes. */
+    public ByteSink head() {
+        ByteSink sink = fragment.writeTo(new ByteSink().id(disk)).id(upload).varint(offset);
+        return Wire.flag(Wire.flag(sink, last), vital);
     }
 
     static Put readFrom(ByteSource source) throws CorruptDataException {

@@ -157,17 +157,6 @@ class PeerNetworkTest extends NetworkTestBase {
     }
 
     @Test
-    void aCallbackMayCallAndWait() throws IOException {
-        PeerNetwork a = node();
-        PeerNetwork b = node();
-        List<CompletableFuture<String>> calls = IntStream.range(0, 20)
-                .mapToObj(
-                        i -> call(a, b, Service.STORAGE, Bytes.EMPTY).thenApply(reply -> echo(a, b.address(), "again")))
-                .toList();
-        assertThat(calls).allSatisfy(call -> assertThat(call.join()).isEqualTo("again"));
-    }
-
-    @Test
     void aHalfOpenConnectionIsReplacedButASlowHandlerIsWaitedFor() throws IOException {
         Limits quick = new Limits(1, Duration.ofMillis(50), 16, 600, PATIENT, 256, 1 << 20, 2, 1 << 20);
         PeerNetwork a = node(quick);

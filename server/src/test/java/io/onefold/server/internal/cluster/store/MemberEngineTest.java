@@ -262,9 +262,14 @@ class MemberEngineTest {
                 false,
                 Bytes.EMPTY);
         Rpc rpc = cluster.engine(0).parts().rpc();
-        assertThatThrownBy(() -> rpc.call(old, site.node(), Op.PUT_FRAGMENT, put.encode()))
+        assertThatThrownBy(() ->
+                        rpc.call(old, site.node(), Op.PUT_FRAGMENT, put.head().bytes(put.bytes())))
                 .hasMessageContaining("old map");
-        assertThat(rpc.call(cluster.layout(), site.node(), Op.PUT_FRAGMENT, put.encode())
+        assertThat(rpc.call(
+                                cluster.layout(),
+                                site.node(),
+                                Op.PUT_FRAGMENT,
+                                put.head().bytes(put.bytes()))
                         .remaining())
                 .isZero();
     }
