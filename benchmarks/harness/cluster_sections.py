@@ -15,12 +15,11 @@ from botocore.exceptions import ClientError
 import corpus
 from harness import servers
 from harness.clusters import Cluster, cluster
-from harness.report import figure, print_table, ratio, spread, take_turns
+from harness.rates import take_rates
+from harness.report import figure, print_side_by_side, print_table, spread
 from harness.servers import PATIENCE_SECONDS, Load, Server
-from harness.setup import MB, Setup, disk_bytes
+from harness.setup import KIB, MB, MIB, Setup, disk_bytes
 
-KIB = 1 << 10
-MIB = 1 << 20
 GB = 1000 * MB
 
 
@@ -66,25 +65,11 @@ def upload_in_turn(nodes: list[Server], folder: Path) -> None:
 
 def speed(setup: Setup) -> None:
     """three nodes beside one, and how soon writes resume when the leader is killed"""
-    large_count, small_count = (1, 100) if setup.quick else (4, 5_000)
+    large_count, small_count = (1, 100) if setup.quick else (4, 2_000)
+    loads = [Load("large", large_count, 128 * MIB, at_once=1), Load("small", small_count, 4 * KIB, at_once=64)]
     with setup.scratch() as home, servers.onefold(home / "alone") as alone, cluster(home, 3) as nodes:
-        contenders = {"one node": alone, "three nodes": nodes.nodes[0]}
-
-        def turn(contender: str, number: int) -> dict[str, float]:
-            large = contenders[contender].drive("rates", Load(f"large-{number}", large_count, 128 * MIB, at_once=1))
-            small = contenders[contender].drive("rates", Load(f"small-{number}", small_count, 4 * KIB, at_once=64))
-            large_mb = large_count * 128 * MIB / MB
-            return {
-                "PUT 128 MiB, new, one stream, MB/s": large_mb / large["put_seconds"],
-                "PUT 128 MiB, the same again, MB/s": large_mb / large["again_seconds"],
-                "GET 128 MiB, MB/s": large_mb / large["get_seconds"],
-                "PUT 4 KiB, new, 64 at once, a second": small_count / small["put_seconds"],
-                "GET 4 KiB, 64 at once, a second": small_count / small["get_seconds"],
-            }
-
-        one, three = take_turns(list(contenders), setup.rounds, turn).values()
-        rows = [[name, spread(one[name]), spread(three[name]), ratio(three[name], one[name])] for name in one]
-        print_table("Through one node of three", ["", "one node", "three nodes", "share"], rows)
+        contenders = {"three nodes": nodes.nodes[0], "one node": alone}
+        print_side_by_side("Through one node of three", take_rates(contenders, setup.rounds, loads))
         pauses = [pause_after_killing_the_leader(nodes)]
     for _ in range(setup.rounds - 1):
         with setup.scratch() as home, cluster(home, 3) as nodes:
@@ -114,21 +99,23 @@ def pause_after_killing_the_leader(nodes: Cluster) -> float:
 
 def cost(setup: Setup) -> None:
     """each node's CPU time, messages and Raft entries for a gigabyte, at 3, 5 and 8 nodes"""
-    objects = 6 if setup.quick else 120
-    busy, idle = [], []
-    for count in [3] if setup.quick else [3, 5, 8]:
-        with setup.scratch() as home, cluster(home, count) as nodes:
-            for warm_up in range(0 if setup.quick else 2):
-                upload_through_all(nodes, f"warm-{warm_up}", objects // count)
-            work = work_during(nodes, partial(upload_through_all, nodes, "measured", objects // count))
-            busy.append([str(count), *cost_cells(work, objects * 8 * MIB / GB)])
-            seconds = 1 if setup.quick else 10
-            time.sleep(seconds)
-            idle.append([str(count), *cost_cells(work_during(nodes, partial(time.sleep, seconds)), seconds)])
+    busy, idle = zip(*(cost_rows(setup, count) for count in ([3] if setup.quick else [3, 5, 8])), strict=True)
     header = ["nodes", "CPU seconds: all", "a node", "the busiest", "messages: all", "a node", "the busiest"]
     header += ["MB sent", "Raft entries"]
     print_table("For each GB of new 8 MiB objects, one stream into every node", header, busy)
     print_table("For each idle second", header, idle)
+
+
+def cost_rows(setup: Setup, count: int) -> tuple[list[str], list[str]]:
+    """For a gigabyte, and for an idle second."""
+    objects, seconds = (6, 1) if setup.quick else (120, 10)
+    with setup.scratch() as home, cluster(home, count, "-Xmx1g") as nodes:
+        for warm_up in range(0 if setup.quick else 2):
+            upload_through_all(nodes, f"warm-{warm_up}", objects // count)
+        busy = work_during(nodes, partial(upload_through_all, nodes, "measured", objects // count))
+        time.sleep(seconds)
+        idle = work_during(nodes, partial(time.sleep, seconds))
+    return [str(count), *cost_cells(busy, objects * 8 * MIB / GB)], [str(count), *cost_cells(idle, seconds)]
 
 
 def upload_through_all(nodes: Cluster, prefix: str, objects_each: int) -> None:

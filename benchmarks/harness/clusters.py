@@ -52,14 +52,14 @@ def work_of(node: Server) -> dict[str, float]:
 
 
 @contextmanager
-def cluster(home: Path, count: int) -> Iterator[Cluster]:
+def cluster(home: Path, count: int, java_options: str = "") -> Iterator[Cluster]:
     """`count` founders at 2+1. They are killed afterwards."""
     with ExitStack() as ports:
         listeners = [ports.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
         peers = [f"127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]
     env = os.environ | {"ONEFOLD_ACCESS_KEY": ACCESS_KEY, "ONEFOLD_SECRET_KEY": SECRET_KEY}
     env |= {"ONEFOLD_CLUSTER_SECRET": secrets.token_hex(32), "ONEFOLD_LOG": "warn"}
-    env["JAVA_OPTS"] = f"-Xmx1g {env.get('JAVA_OPTS', '')}"
+    env["JAVA_OPTS"] = f"{java_options} {env.get('JAVA_OPTS', '')}"
     options = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0", "--peers", ",".join(peers)]
     options += ["--erasure", "2+1", "--no-remote-fingerprints", "--gc-interval", "off", "--scrub-interval", "off"]
     with ExitStack() as running:

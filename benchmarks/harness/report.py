@@ -46,6 +46,13 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
     print(f"\n### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
 
 
+def print_side_by_side(title: str, samples: Samples) -> None:
+    """Two contenders, and the first one's share of the second's figure."""
+    ours, theirs = samples.values()
+    rows = [[name, spread(ours[name]), spread(theirs[name]), ratio(ours[name], theirs[name])] for name in ours]
+    print_table(title, ["", *samples, " / ".join(samples)], rows)
+
+
 def print_machine(work_folder: Path, programs: list[str]) -> None:
     cpu = Path("/proc/cpuinfo").read_text()
     model = ", ".join(set(re.findall(r"model name\s*: (.*)", cpu))) or os.uname().machine

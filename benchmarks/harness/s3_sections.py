@@ -5,33 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from harness import servers
-from harness.report import Samples, figure, print_table, ratio, spread, take_turns
+from harness.rates import take_rates
+from harness.report import figure, print_side_by_side, print_table, take_turns
 from harness.servers import Load, Server
-from harness.setup import BENCHMARKS, MB, Setup, disk_bytes, run
-
-KIB = 1 << 10
-MIB = 1 << 20
+from harness.setup import BENCHMARKS, KIB, MB, MIB, Setup, disk_bytes, run
 
 
 def s3(setup: Setup) -> None:
     """PUT and GET of large and small objects beside MinIO"""
     large_count, small_count = (8, 500) if setup.quick else (96, 10_000)
+    loads = [Load("large", large_count, 8 * MIB, at_once=4), Load("small", small_count, 4 * KIB, at_once=64)]
     with both_servers(setup) as contenders:
-
-        def turn(contender: str, number: int) -> dict[str, float]:
-            large = contenders[contender].drive("rates", Load(f"large-{number}", large_count, 8 * MIB, at_once=4))
-            small = contenders[contender].drive("rates", Load(f"small-{number}", small_count, 4 * KIB, at_once=64))
-            large_mb = large_count * 8 * MIB / MB
-            return {
-                "PUT 8 MiB, new, 4 at once, MB/s": large_mb / large["put_seconds"],
-                "PUT 8 MiB, the same again, MB/s": large_mb / large["again_seconds"],
-                "GET 8 MiB, 4 at once, MB/s": large_mb / large["get_seconds"],
-                "PUT 4 KiB, new, 64 at once, a second": small_count / small["put_seconds"],
-                "PUT 4 KiB, the same again, a second": small_count / small["again_seconds"],
-                "GET 4 KiB, 64 at once, a second": small_count / small["get_seconds"],
-            }
-
-        print_beside_minio("S3", take_turns(list(contenders), setup.rounds, turn))
+        print_side_by_side("S3", take_rates(contenders, setup.rounds, loads))
 
 
 def listing(setup: Setup) -> None:
@@ -45,7 +30,7 @@ def listing(setup: Setup) -> None:
             rate = load.count / contenders[contender].drive("list", load)["seconds"]
             return {f"list {load.count:,} keys, keys a second": rate}
 
-        print_beside_minio("Listing", take_turns(list(contenders), setup.rounds, turn))
+        print_side_by_side("Listing", take_turns(list(contenders), setup.rounds, turn))
 
 
 def large(setup: Setup) -> None:
@@ -102,9 +87,3 @@ def print_in_small_heap(setup: Setup, title: str, load: Load, workloads: dict[st
 def both_servers(setup: Setup) -> Iterator[dict[str, Server]]:
     with setup.scratch() as home, servers.onefold(home / "onefold") as ours, servers.minio(home / "minio") as theirs:
         yield {"Onefold": ours, "MinIO": theirs}
-
-
-def print_beside_minio(title: str, samples: Samples) -> None:
-    ours, theirs = samples["Onefold"], samples["MinIO"]
-    rows = [[name, spread(ours[name]), spread(theirs[name]), ratio(ours[name], theirs[name])] for name in ours]
-    print_table(title, ["", "Onefold", "MinIO", "Onefold / MinIO"], rows)

@@ -16,6 +16,8 @@ BENCHMARKS = Path(__file__).resolve().parent.parent
 LAUNCHER = str(BENCHMARKS.parent / "bin/onefold")
 CORPORA = corpus.CORPORA | more_corpora.CORPORA
 MB = 1_000_000
+KIB = 1 << 10
+MIB = 1 << 20
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,8 @@ import corpus
 from harness import servers
 from harness.archivers import Onefold, seconds_of
 from harness.report import figure, print_table, ratio, spread, take_turns
-from harness.s3_sections import KIB, MIB
 from harness.servers import Load, Server
-from harness.setup import BENCHMARKS, LAUNCHER, MB, Setup, content_bytes, run
+from harness.setup import BENCHMARKS, KIB, LAUNCHER, MB, MIB, Setup, content_bytes, run
 
 
 def gc(setup: Setup) -> None:
