@@ -6,6 +6,7 @@ import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.admin.AdminServer;
 import io.onefold.server.internal.admin.Urls;
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.node.History;
 import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.upkeep.Schedule;
 import java.io.Closeable;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node implements AutoCloseable {
     private final DataFolders folders;
     private final Schedule schedule;
+    private final History history;
     private final ObjectStore objects;
     private final EmbeddedStorage storage;
     private final S3Server s3;
@@ -45,10 +47,12 @@ public final class Node implements AutoCloseable {
             URI s3Url,
             AdminServer admin,
             Schedule schedule,
+            History history,
             @Nullable Path credentialsFile) {
         this.folders = folders;
         this.objects = objects;
         this.schedule = schedule;
+        this.history = history;
         this.storage = storage;
         this.s3 = s3;
         this.s3Url = s3Url;
@@ -71,7 +75,7 @@ public final class Node implements AutoCloseable {
         return s3Url;
     }
 
-    /** Where health, metrics and the admin API are, with the port that they really have. */
+    /** Where the console, health, metrics and the admin API are, with the port that they really have. */
     public URI adminUrl() {
         return Urls.of(admin.address());
     }
@@ -100,6 +104,7 @@ public final class Node implements AutoCloseable {
         Closeable accessFiles = () -> folders.delete(AdminAccess.FILE);
         try (storage;
                 accessFiles;
+                history;
                 admin;
                 s3;
                 schedule) {

@@ -17,10 +17,12 @@ import io.onefold.server.internal.admin.Metrics;
 import io.onefold.server.internal.admin.Urls;
 import io.onefold.server.internal.cluster.node.ClusterNode;
 import io.onefold.server.internal.cluster.node.NodeSettings;
+import io.onefold.server.internal.console.ConsoleSetup;
 import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.node.History;
 import io.onefold.server.internal.storage.EmbeddedStorage;
-import io.onefold.server.internal.storage.Storage;
+import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.upkeep.Schedule;
 import io.onefold.tiering.internal.job.TariffChoice;
 import io.onefold.tiering.internal.site.Push;
@@ -34,6 +36,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +94,7 @@ public final class NodeBuilder {
         return this;
     }
 
-    /** Where health, metrics and the admin API listen; the default is 127.0.0.1:9001. Port 0 picks a free one. */
+    /** Where the console, health, metrics and the admin API listen; the default is 127.0.0.1:9001. Port 0 picks a free one. */
     public NodeBuilder adminListen(InetSocketAddress address) {
         this.adminAddress = requireResolved(address);
         return this;
@@ -210,11 +213,15 @@ public final class NodeBuilder {
                                         tier.classes,
                                         tier.address.endpoint().isEmpty()));
             }
-            s3 = startS3(objects, credentials == null ? Credentials.loadOrGenerate(folders) : credentials, metrics);
+            Credentials keys = credentials == null ? Credentials.loadOrGenerate(folders) : credentials;
+            s3 = startS3(objects, keys, metrics);
             Path keysFile = credentials == null
                     ? folders.read(Credentials.FILE).getFirst().file()
                     : null;
-            admin = startAdmin(storage, metrics);
+            URI s3Url = Urls.of(tls == null ? "http" : "https", s3.address());
+            History history = new History(folders);
+            metrics.watch(storage.caretaker().jobs());
+            admin = startAdmin(metrics, console(storage, history, keys, s3Url));
             AdminAccess access = admin.access();
             access.writeTo(folders);
             storage.caretaker().whenFoldersChange(() -> access.writeTo(folders));
@@ -223,8 +230,8 @@ public final class NodeBuilder {
             Schedule schedule = Schedule.start(
                     storage.caretaker(), () -> (long) commits.count(), collectionInterval, scrubInterval);
             schedule.addTier(storage.tier(), tierInterval);
-            URI s3Url = Urls.of(tls == null ? "http" : "https", s3.address());
-            return new Node(folders, storage, objects, s3, s3Url, admin, schedule, keysFile);
+            schedule.addHistory(storage, history);
+            return new Node(folders, storage, objects, s3, s3Url, admin, schedule, history, keysFile);
         } catch (IOException | RuntimeException | Error e) {
             try (storage;
                     AdminServer startedAdmin = admin;
@@ -273,9 +280,17 @@ public final class NodeBuilder {
         }
     }
 
-    private AdminServer startAdmin(Storage storage, Metrics metrics) throws IOException {
+    private ConsoleSetup console(EmbeddedStorage storage, History history, Credentials keys, URI s3Url) {
+        List<String> hostNames = new ArrayList<>(domains);
+        hostNames.add(adminAddress.getHostString());
+        Map<JobKind, Duration> intervals = Map.of(
+                JobKind.COLLECTION, collectionInterval, JobKind.SCRUB, scrubInterval, JobKind.TIERING, tierInterval);
+        return new ConsoleSetup(storage, folders, history, keys, s3Url, hostNames, intervals);
+    }
+
+    private AdminServer startAdmin(Metrics metrics, ConsoleSetup console) throws IOException {
         try {
-            return new AdminServer(adminAddress, storage, metrics);
+            return new AdminServer(adminAddress, console.storage(), metrics, console);
         } catch (SocketException e) {
             throw cannotListen("the admin API", adminAddress, "--admin-listen", e);
         }

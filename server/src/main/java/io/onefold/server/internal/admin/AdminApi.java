@@ -1,5 +1,7 @@
 package io.onefold.server.internal.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -7,6 +9,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.server.internal.console.ConsoleSetup;
+import io.onefold.server.internal.console.Sessions;
+import io.onefold.server.internal.node.Secrets;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
@@ -15,13 +20,16 @@ import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.VersionName;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Answers the admin port's requests. */
-final class AdminApi {
+final class AdminApi implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AdminApi.class);
     private static final int REMEMBERED_FAILURES = 256;
     private static final int MAX_TRANSFER_ID_LENGTH = 64;
@@ -32,12 +40,15 @@ final class AdminApi {
     private final Accounts accounts;
     private final Metrics metrics;
     private final AdminAccess access;
+    private final ConsoleSetup node;
+    private @Nullable ConsoleApi console;
 
     /** A transfer that fails midway can only drop its connection, so its client asks for the cause afterwards. */
     private final Cache<String, Problem> failedTransfers =
             Caffeine.newBuilder().maximumSize(REMEMBERED_FAILURES).build();
 
-    AdminApi(Storage storage, Metrics metrics, AdminAccess access) {
+    AdminApi(Storage storage, Metrics metrics, AdminAccess access, ConsoleSetup node) {
+        this.node = node;
         this.storage = storage;
         this.accounts = storage.accounts();
         this.metrics = metrics;
@@ -48,15 +59,45 @@ final class AdminApi {
         Route route = call.route().orElse(null);
         if (route == null) {
             call.refuse(Problem.NO_SUCH_ROUTE);
-        } else if (route.needsToken() && !call.hasAuthorization(access.authorization())) {
-            call.refuse(Problem.UNAUTHORIZED);
-        } else {
+        } else if (admits(route, call)) {
             try {
                 dispatch(route, call);
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 fail(route, call, e);
             }
         }
+    }
+
+    /** If not, it has answered. */
+    private boolean admits(Route route, Call call) throws IOException {
+        boolean isOfABrowser = route.needsToken()
+                ? !call.sessionProof().isEmpty()
+                : route == Route.PAGE || route == Route.ASSET || route == Route.LOG_IN;
+        Optional<Problem> objection = isOfABrowser ? console().login().objection(call) : Optional.empty();
+        if (objection.isEmpty() && route.needsToken() && caller(call).isEmpty()) {
+            objection = Optional.of(Problem.UNAUTHORIZED);
+        }
+        if (objection.isPresent()) {
+            call.refuse(objection.get());
+        }
+        return objection.isEmpty();
+    }
+
+    /** Who has sent a request: the user of a console's session, or {@link Login#TOKEN_HOLDER}. */
+    private Optional<String> caller(Call call) {
+        if (Secrets.matches(call.header("Authorization"), access.authorization())) {
+            return Optional.of(Login.TOKEN_HOLDER);
+        }
+        return call.sessionProof().isEmpty()
+                ? Optional.empty()
+                : console().login().sessionOf(call).map(Sessions.Session::user);
+    }
+
+    private synchronized ConsoleApi console() {
+        if (console == null) {
+            console = new ConsoleApi(node, metrics, access);
+        }
+        return console;
     }
 
     private void dispatch(Route route, Call call) throws IOException {
@@ -68,13 +109,19 @@ final class AdminApi {
                 Condition condition = storage.condition();
                 call.reply(new Health(condition.status(), condition));
             }
+            case LIVE -> call.reply(Map.of());
+            case READY -> answerWhetherReady(call);
+            case OPENAPI -> {
+                try (InputStream in = requireNonNull(AdminApi.class.getResourceAsStream("openapi.json"))) {
+                    call.reply(200, "application/json", new String(in.readAllBytes(), UTF_8));
+                }
+            }
             case METRICS -> call.reply(200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape(storage));
             case PROOF -> call.reply(200, "text/plain", access.proof(call.parameter("challenge")));
             case USAGE -> call.reply(storage.usage());
             case PROTECTION -> call.reply(storage.condition());
             case PUSH -> call.reply(storage.push(call.json(PushRequest.class, "the terms of a push"), notice -> {}));
-            case COLLECT ->
-                call.reply(storage.collect(call.parameter("throttled").equals("true")));
+            case COLLECT -> call.reply(storage.collect(call.flag("throttled")));
             case VERIFY ->
                 call.reply(bucket.isEmpty() ? storage.verify() : storage.verify(bucket, call.parameter("key")));
             case REPAIR -> call.reply(storage.repair());
@@ -98,13 +145,19 @@ final class AdminApi {
                 call.reply(storage.deleteVersions(
                         bucket,
                         call.list(VersionName.class, "objects with key and versionId"),
-                        call.parameter("bypassGovernance").equals("true")));
+                        call.flag("bypassGovernance")));
             case GET_OBJECT -> {
                 try (Download download = storage.get(bucket, call.parameter("key"), call.parameter("versionId"))) {
                     call.send(download);
                 }
             }
-            case PUT_OBJECT -> call.reply(storage.put(bucket, call.parameter("key"), call.body(), call.metadata()));
+            case PUT_OBJECT -> {
+                if (call.parameter("contentType").isEmpty()) {
+                    call.reply(storage.put(bucket, call.parameter("key"), call.body(), call.metadata()));
+                } else {
+                    console().dispatch(route, call);
+                }
+            }
             case LIST_USERS -> call.reply(accounts.users(call.parameter("after")));
             case GET_USER -> call.reply(accounts.user(user));
             case ADD_USER -> call.reply(accounts.add(user, KeyBody.pairIn(call.text())));
@@ -121,13 +174,23 @@ final class AdminApi {
             case CLUSTER -> call.reply(storage.cluster().status());
             case REMOVE_NODE -> call.reply(storage.cluster().remove(call.parameter("node")));
             case KEEP_NODE -> call.reply(storage.cluster().keep(call.parameter("node")));
-            case REPLACE_NODE ->
-                call.reply(storage.cluster()
-                        .replace(call.parameter("node"), call.parameter("force").equals("true")));
+            case REPLACE_NODE -> call.reply(storage.cluster().replace(call.parameter("node"), call.flag("force")));
             case FAILURE ->
-                call.refuse(requireNonNullElse(
-                        failedTransfers.getIfPresent(call.parameter("transfer")), Problem.NO_SUCH_FAILURE));
+                call.refuse(requireNonNullElse(failedTransfers.getIfPresent(call.transfer()), Problem.NO_SUCH_FAILURE));
+            default -> console().dispatch(route, call);
         }
+    }
+
+    /** Whatever the cause, clients should go elsewhere. A stranger is not told it, since it could name a path. */
+    private void answerWhetherReady(Call call) throws IOException {
+        try {
+            storage.requireHealthy();
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("The node is not ready", e);
+            call.refuse(new Problem(503, "Unavailable", "the store does not answer on this node"));
+            return;
+        }
+        call.reply(Map.of());
     }
 
     private static OptionalLong quota(String bytes) throws ObjectStoreException {
@@ -142,7 +205,7 @@ final class AdminApi {
 
     private void fail(Route route, Call call, Throwable failure) throws IOException {
         Problem problem = Problem.of(failure);
-        String transfer = call.parameter("transfer");
+        String transfer = call.transfer();
         if (route.needsToken() && !transfer.isEmpty() && transfer.length() <= MAX_TRANSFER_ID_LENGTH) {
             failedTransfers.put(transfer, problem);
         }
@@ -155,5 +218,12 @@ final class AdminApi {
             throw new IOException("the reply has begun, so the connection must end", failure);
         }
         call.refuse(problem);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (console != null) {
+            console.close();
+        }
     }
 }

@@ -2,11 +2,13 @@ package io.onefold.server.internal.admin;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.onefold.server.internal.console.ConsoleSetup;
 import io.onefold.server.internal.node.Secrets;
 import io.onefold.server.internal.storage.Storage;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -34,12 +36,13 @@ public final class AdminServer implements AutoCloseable {
 
     private volatile boolean stopping;
 
-    public AdminServer(InetSocketAddress address, Storage storage, Metrics metrics) throws IOException {
+    public AdminServer(InetSocketAddress address, Storage storage, Metrics metrics, ConsoleSetup console)
+            throws IOException {
         server = HttpServer.create(address, MAX_WAITING_REQUESTS);
         this.address =
                 new InetSocketAddress(address.getAddress(), server.getAddress().getPort());
         access = new AdminAccess(Urls.fromThisMachine(this.address), Secrets.randomHex(32));
-        api = new AdminApi(storage, metrics, access);
+        api = new AdminApi(storage, metrics, access, console);
         // Not virtual threads: on Java 21 this server reads inside synchronized blocks, so a slow client would pin one.
         threads = new ThreadPoolExecutor(
                 THREADS,
@@ -67,7 +70,7 @@ public final class AdminServer implements AutoCloseable {
         boolean counted = inFlight.readLock().tryLock();
         try (exchange) {
             Call call = new Call(exchange);
-            if (stopping || !counted) {
+            if ((stopping || !counted) && !call.route().equals(Optional.of(Route.LIVE))) {
                 call.refuse(Problem.STOPPING);
             } else {
                 api.answer(call);
@@ -79,7 +82,7 @@ public final class AdminServer implements AutoCloseable {
         }
     }
 
-    /** From now on every new request, the health check too, gets a 503. */
+    /** From now on every new request gets a 503, but for the one that asks whether the process lives. */
     public void refuseNewRequests() {
         stopping = true;
     }
@@ -97,5 +100,6 @@ public final class AdminServer implements AutoCloseable {
         // This ends what is still running by closing its connection. An interrupt could close the store's files.
         server.stop(0);
         threads.close();
+        api.close();
     }
 }

@@ -6,30 +6,46 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.server.internal.console.Names;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.GuardedInput;
 import io.onefold.server.internal.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** One request to the admin port, and the means to answer it. */
 final class Call {
     /** Enough for a page of the longest keys with every byte escaped. */
     private static final int MAX_JSON_BYTES = 8 << 20;
 
+    /** Whatever a reply holds, a browser that is led to it runs and loads nothing. */
+    private static final Map<String, String> SAFE_HEADERS = Map.of(
+            "Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox",
+            "X-Content-Type-Options", "nosniff",
+            "Cross-Origin-Resource-Policy", "same-origin",
+            "Cross-Origin-Opener-Policy", "same-origin",
+            "Referrer-Policy", "same-origin",
+            "Cache-Control", "no-store");
+
     private final HttpExchange exchange;
+    private final Optional<Route> route;
     private final Map<String, String> query = new HashMap<>();
 
     Call(HttpExchange exchange) {
         this.exchange = exchange;
+        this.route = Route.find(exchange.getRequestMethod(), path());
+        SAFE_HEADERS.forEach(this::setHeader);
         // The server has already refused a request with a malformed escape.
         for (String pair :
                 requireNonNullElse(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
@@ -39,17 +55,78 @@ final class Call {
     }
 
     Optional<Route> route() {
-        return Route.find(exchange.getRequestMethod(), exchange.getRequestURI().getRawPath());
+        return route;
     }
 
-    boolean hasAuthorization(String expected) {
-        String given = requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
-        return MessageDigest.isEqual(given.getBytes(UTF_8), expected.getBytes(UTF_8));
+    String path() {
+        return requireNonNullElse(exchange.getRequestURI().getRawPath(), "");
     }
 
-    /** A query parameter, or empty if it was not given. */
+    InetAddress remoteAddress() {
+        return exchange.getRemoteAddress().getAddress();
+    }
+
+    /** A request header, or empty if it was not given. */
+    String header(String name) {
+        return requireNonNullElse(exchange.getRequestHeaders().getFirst(name), "");
+    }
+
+    List<String> cookies(String name) {
+        return exchange.getRequestHeaders().getOrDefault("Cookie", List.of()).stream()
+                .flatMap(line -> Arrays.stream(line.split(";", -1)))
+                .map(String::strip)
+                .filter(cookie -> cookie.startsWith(name + "="))
+                .map(cookie -> cookie.substring(name.length() + 1))
+                .toList();
+    }
+
+    void setHeader(String name, String value) {
+        exchange.getResponseHeaders().set(name, value);
+    }
+
+    /** A query parameter of the route, or empty if it was not given. */
     String parameter(String name) {
-        return query.getOrDefault(name, "");
+        return route.filter(known -> known.parameters.contains(name)).isPresent() ? query.getOrDefault(name, "") : "";
+    }
+
+    /** What the client calls this request, so that it can ask later why it broke off. Any route may have it. */
+    String transfer() {
+        return query.getOrDefault("transfer", "");
+    }
+
+    /** The proof of a console's session. A download is a plain link, which can carry no header. */
+    String sessionProof() {
+        String inHeader = header("Onefold-Proof");
+        return inHeader.isEmpty() && route.equals(Optional.of(Route.GET_OBJECT))
+                ? query.getOrDefault("proof", "")
+                : inHeader;
+    }
+
+    /** A parameter that is true or false, and false if it was not given. */
+    boolean flag(String name) throws ObjectStoreException {
+        return !parameter(name).isEmpty() && choice(name, true, false);
+    }
+
+    /** A parameter that must name one of {@code options}, in any case. */
+    @SafeVarargs
+    final <T> T choice(String name, T... options) throws ObjectStoreException {
+        StringJoiner names = new StringJoiner(", ");
+        for (T option : options) {
+            if (String.valueOf(option).equalsIgnoreCase(parameter(name))) {
+                return option;
+            }
+            names.add(String.valueOf(option).toLowerCase(Locale.ROOT));
+        }
+        throw new ObjectStoreException(Reason.INVALID_ARGUMENT, name + " must be one of " + names);
+    }
+
+    /** A parameter that must be a whole number from 1 to {@code most}. */
+    long number(String name, long most) throws ObjectStoreException {
+        String text = parameter(name);
+        if (!text.matches("[1-9][0-9]{0,17}") || Long.parseLong(text) > most) {
+            throw new ObjectStoreException(Reason.INVALID_ARGUMENT, name + " must be a whole number from 1 to " + most);
+        }
+        return Long.parseLong(text);
     }
 
     Map<String, String> metadata() {
@@ -71,7 +148,12 @@ final class Call {
 
     /** A body that is JSON, without any byte order mark. */
     String text() throws IOException {
-        return new String(body().readNBytes(MAX_JSON_BYTES), UTF_8).replaceFirst("^\uFEFF", "");
+        return text(MAX_JSON_BYTES);
+    }
+
+    /** The same, cut off at a smaller size. */
+    String text(int maxBytes) throws IOException {
+        return new String(body().readNBytes(maxBytes), UTF_8).replaceFirst("^\uFEFF", "");
     }
 
     /** A body that is a JSON array of {@code type}, which a message calls {@code what}. */
@@ -122,6 +204,7 @@ final class Call {
 
     void send(Download download) throws IOException {
         exchange.getResponseHeaders().set(Route.OBJECT_HEADER, URLEncoder.encode(Json.write(download.object()), UTF_8));
+        setHeader("Content-Disposition", Names.attachment(download.object().key()));
         download.body()
                 .transferTo(
                         begin(200, "application/octet-stream", download.object().sizeBytes()));
@@ -129,7 +212,7 @@ final class Call {
 
     private OutputStream begin(int status, String contentType, long lengthBytes) throws IOException {
         exchange.getResponseHeaders().set("Content-Type", contentType);
-        exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
+
         boolean head = exchange.getRequestMethod().equals("HEAD");
         exchange.sendResponseHeaders(status, lengthBytes == 0 || head ? -1 : lengthBytes);
         return lengthBytes == 0 || head ? OutputStream.nullOutputStream() : exchange.getResponseBody();

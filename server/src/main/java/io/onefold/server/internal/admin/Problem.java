@@ -19,6 +19,16 @@ record Problem(int status, String code, String message) {
             new Problem(404, "NoSuchFailure", "the connection to the server broke; run the command again");
     static final Problem STOPPING = new Problem(503, "Stopping", "the server is shutting down; run the command again");
 
+    static final Problem UNKNOWN_HOST = new Problem(
+            403,
+            "UnknownHost",
+            "the console does not answer under this name; open it by the server's IP address, or give the name to"
+                    + " 'onefold serve' in --admin-listen or --domain");
+    static final Problem CROSS_SITE = new Problem(
+            403,
+            "CrossSite",
+            "the request did not come from the console's own page; a proxy must pass the Host header on");
+
     static Problem of(Throwable failure) {
         String message = Failures.describe(failure);
         return switch (failure) {

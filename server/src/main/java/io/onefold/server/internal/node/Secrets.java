@@ -1,13 +1,21 @@
 package io.onefold.server.internal.node;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Makes text that nobody can guess. */
+/** Makes and compares text that nobody can guess. */
 public final class Secrets {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private Secrets() {}
+
+    /** Compares in a time that tells nothing of {@code secret}. */
+    public static boolean matches(String given, String secret) {
+        return MessageDigest.isEqual(given.getBytes(UTF_8), secret.getBytes(UTF_8));
+    }
 
     public static String randomHex(int sizeBytes) {
         byte[] bytes = new byte[sizeBytes];

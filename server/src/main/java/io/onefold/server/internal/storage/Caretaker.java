@@ -36,6 +36,7 @@ public final class Caretaker {
     private final DataFolders folders;
     private final Logbook logbook;
     private final Interruptions interruptions = new Interruptions();
+    private final JobBoard jobs = new JobBoard();
     private volatile Rewrite rewrite = () -> {};
 
     Caretaker(Holding holding) {
@@ -47,6 +48,10 @@ public final class Caretaker {
 
     Interruptions interruptions() {
         return interruptions;
+    }
+
+    public JobBoard jobs() {
+        return jobs;
     }
 
     public Logbook logbook() {
@@ -72,9 +77,15 @@ public final class Caretaker {
 
     /** Applies the lifecycle rules, and then collects. {@code share} is as for {@link Maintenance#throttled}. */
     public Collected collect(double share) throws IOException {
+        return jobs.track(JobKind.COLLECTION, () -> expireAndSweep(share), JobOutcome::of);
+    }
+
+    private Collected expireAndSweep(double share) throws IOException {
         Collected collected = interruptions.allow(() -> {
             List<String> warnings = new ArrayList<>();
+            jobs.note(JobKind.COLLECTION, JobProgress.of("applying lifecycle rules"));
             long expired = expire(warnings);
+            jobs.note(JobKind.COLLECTION, JobProgress.of("merging the latest removals"));
             try {
                 holding.objects().merge();
             } catch (StoreFullException e) {
@@ -109,20 +120,35 @@ public final class Caretaker {
 
     private CollectionReport sweep(double share) throws IOException {
         try {
-            return engine.maintenance().throttled(share).collect();
+            return maintenance(JobKind.COLLECTION, share).collect();
         } catch (CorruptDataException e) {
             throw new CorruptDataException(
                     e.getMessage() + "; if the objects' metadata is damaged, see 'onefold repair --forget-lost'", e);
         }
     }
 
+    private Maintenance maintenance(JobKind job, double share) {
+        jobs.note(job, JobProgress.of("going through the store"));
+        return engine.maintenance().throttled(share);
+    }
+
     public DamageReport scrub(double share) throws IOException {
-        return mend(engine.maintenance().throttled(share)::scrub);
+        return jobs.track(JobKind.SCRUB, () -> mend(maintenance(JobKind.SCRUB, share)::scrub), JobOutcome::of);
     }
 
     Checked repair() throws IOException {
-        DamageReport report = mend(engine.maintenance()::repair);
-        return interruptions.allow(() -> nameAffected(report));
+        return check(JobKind.REPAIR, () -> mend(maintenance(JobKind.REPAIR, 1)::repair));
+    }
+
+    private Checked check(JobKind job, Interruptions.Work<DamageReport> work) throws IOException {
+        return jobs.track(
+                job,
+                () -> {
+                    DamageReport report = work.run();
+                    jobs.note(job, JobProgress.of("checking the objects"));
+                    return interruptions.allow(() -> nameAffected(report));
+                },
+                JobOutcome::of);
     }
 
     /** Repairs, gives up the metadata that stays damaged, and collects its packs. The objects must not be open yet. */
@@ -166,7 +192,7 @@ public final class Caretaker {
     }
 
     Checked verify() throws IOException {
-        return interruptions.allow(() -> nameAffected(engine.maintenance().verify()));
+        return check(JobKind.VERIFY, () -> interruptions.allow(maintenance(JobKind.VERIFY, 1)::verify));
     }
 
     private Checked nameAffected(DamageReport report) throws IOException {

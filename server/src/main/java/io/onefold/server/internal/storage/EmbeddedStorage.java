@@ -39,7 +39,7 @@ public final class EmbeddedStorage implements Storage {
         this.holding = holding;
         this.engine = holding.engine();
         this.caretaker = new Caretaker(holding);
-        this.tier = new EmbeddedTier(holding, caretaker.interruptions());
+        this.tier = new EmbeddedTier(holding, caretaker.interruptions(), caretaker.jobs());
     }
 
     /** {@code folders} are those that the builder has. */

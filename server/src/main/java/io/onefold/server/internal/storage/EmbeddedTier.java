@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedTier implements AutoCloseable {
     private final Holding holding;
     private final Interruptions interruptions;
+    private final JobBoard jobs;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile Push.Manner manner = Push.Manner.USUAL;
     private @Nullable StoreTier link;
 
-    EmbeddedTier(Holding holding, Interruptions interruptions) {
+    EmbeddedTier(Holding holding, Interruptions interruptions, JobBoard jobs) {
+        this.jobs = jobs;
         this.holding = holding;
         this.interruptions = interruptions;
     }
@@ -34,7 +36,9 @@ public final class EmbeddedTier implements AutoCloseable {
         try {
             if (link == null) {
                 link = StoreTier.link(
-                        holding.engine(), holding.objects(), address -> Opening.of(new S3Cloud(address, null)));
+                        holding.engine(),
+                        holding.objects(),
+                        address -> Opening.of(new S3Cloud(address, null)).telling(this::note));
             }
             return link;
         } finally {
@@ -42,12 +46,18 @@ public final class EmbeddedTier implements AutoCloseable {
         }
     }
 
+    private void note(String notice) {
+        jobs.note(JobKind.TIERING, JobProgress.of(notice));
+    }
+
     public void moveIn(Push.Manner next) {
         manner = next;
     }
 
     public Mover.Report move() throws IOException {
-        return interruptions.allow(() -> link().move(manner));
+        return interruptions.allow(() -> link().exists()
+                ? jobs.track(JobKind.TIERING, () -> link().move(manner), JobOutcome::of)
+                : Mover.Report.NOTHING);
     }
 
     /** A tier that is away, or whose batches run elsewhere, must not keep a collection from freeing the rest. */
@@ -73,8 +83,11 @@ public final class EmbeddedTier implements AutoCloseable {
         Site site = Site.of(request.site(), holding.engine(), holding.objects());
         request.files().check(site.objects());
         try (Cloud cloud = new S3Cloud(request.cloud(), request.keys())) {
-            return interruptions.allow(() ->
-                    request.files().run(site.join(Opening.of(cloud).telling(notices), request.tariffs()), site));
+            Opening opening = Opening.of(cloud).telling(notices.andThen(this::note));
+            return jobs.track(
+                    JobKind.TIERING,
+                    () -> interruptions.allow(() -> request.files().run(site.join(opening, request.tariffs()), site)),
+                    JobOutcome::of);
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 public record ObjectSummary(
         String key, long sizeBytes, String etag, Instant lastModified, Map<String, String> metadata) {
 
-    static ObjectSummary of(ObjectInfo info) {
+    public static ObjectSummary of(ObjectInfo info) {
         return new ObjectSummary(
                 info.key(),
                 info.sizeBytes(),

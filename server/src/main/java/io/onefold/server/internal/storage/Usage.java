@@ -18,4 +18,10 @@ public record Usage(
         long blocks,
         long freeBytes,
         Savings saved,
-        Condition protection) {}
+        Condition protection) {
+
+    /** Without a folder or a node, the store seems smaller than it is. */
+    public boolean countsEveryFolder() {
+        return protection.lostFolders() == 0;
+    }
+}

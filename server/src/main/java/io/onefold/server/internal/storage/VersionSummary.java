@@ -21,13 +21,16 @@ public record VersionSummary(
         @Nullable Instant retainUntil,
         boolean legalHold) {
 
-    static VersionSummary of(Version version) {
-        ObjectInfo info = version.info();
+    public static VersionSummary of(Version version) {
+        return of(version.info(), version.isLatest());
+    }
+
+    public static VersionSummary of(ObjectInfo info, boolean isLatest) {
         Optional<Retention> retention = info.settings().retention();
         return new VersionSummary(
                 info.key(),
                 info.versionId(),
-                version.isLatest(),
+                isLatest,
                 info.isDeleteMarker(),
                 info.sizeBytes(),
                 info.etag(),

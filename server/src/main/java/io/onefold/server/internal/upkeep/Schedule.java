@@ -1,8 +1,10 @@
 package io.onefold.server.internal.upkeep;
 
+import io.onefold.server.internal.node.History;
 import io.onefold.server.internal.node.Logbook;
 import io.onefold.server.internal.storage.Caretaker;
 import io.onefold.server.internal.storage.EmbeddedTier;
+import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.StorageUnavailableException;
 import io.onefold.server.internal.text.Failures;
 import io.onefold.server.internal.text.Text;
@@ -28,7 +30,7 @@ public final class Schedule implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final List<Thread> threads = new ArrayList<>();
 
-    /** Nothing starts while {@code isOurs} is false. */
+    /** No work on the store starts while {@code isOurs} is false. */
     Schedule(BooleanSupplier isOurs) {
         this.isOurs = isOurs;
     }
@@ -55,6 +57,11 @@ public final class Schedule implements AutoCloseable {
         add(new RestoreChore(tier), RestoreChore.LONGEST_PAUSE);
     }
 
+    /** Each of a cluster's nodes keeps a history of its own. */
+    public void addHistory(Storage storage, History history) {
+        add(new HistoryChore(storage, history), HistoryChore.INTERVAL, () -> true);
+    }
+
     static Instant lastDone(Logbook logbook, Logbook.Event event) {
         return logbook.last(event)
                 .or(() -> logbook.last(Logbook.Event.FIRST_SERVED))
@@ -62,27 +69,33 @@ public final class Schedule implements AutoCloseable {
     }
 
     void add(Chore chore, Duration interval) {
+        add(chore, interval, isOurs);
+    }
+
+    private void add(Chore chore, Duration interval, BooleanSupplier mayRun) {
         if (!interval.isZero()) {
-            threads.add(
-                    Thread.ofPlatform().name("onefold-" + chore.name()).daemon().start(() -> repeat(chore, interval)));
+            threads.add(Thread.ofPlatform()
+                    .name("onefold-" + chore.name())
+                    .daemon()
+                    .start(() -> repeat(chore, interval, mayRun)));
         }
     }
 
-    private void repeat(Chore chore, Duration interval) {
+    private void repeat(Chore chore, Duration interval, BooleanSupplier mayRun) {
         Timetable timetable = new Timetable(interval);
         Duration sleep = interval.compareTo(LONGEST_SLEEP) < 0 ? interval : LONGEST_SLEEP;
         try {
             do {
-                runIfDue(chore, timetable);
+                runIfDue(chore, timetable, mayRun);
             } while (!closed.await(sleep.toNanos(), TimeUnit.NANOSECONDS));
         } catch (InterruptedException | StorageUnavailableException e) {
             LOG.debug("The background {} has stopped", chore.name(), e);
         }
     }
 
-    private void runIfDue(Chore chore, Timetable timetable) throws StorageUnavailableException {
+    private void runIfDue(Chore chore, Timetable timetable, BooleanSupplier mayRun) throws StorageUnavailableException {
         try {
-            if (isOurs.getAsBoolean() && timetable.isDue(chore.lastDone(), Instant.now(), chore.isUrgent())) {
+            if (mayRun.getAsBoolean() && timetable.isDue(chore.lastDone(), Instant.now(), chore.isUrgent())) {
                 chore.run();
                 timetable.succeeded();
             }

@@ -8,7 +8,10 @@ import com.sun.net.httpserver.HttpServer;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreFullException;
 import io.onefold.server.Fixtures;
+import io.onefold.server.internal.console.ConsoleSetup;
+import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.node.History;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.ObjectSummary;
@@ -23,6 +26,7 @@ import java.io.InputStreamReader;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -57,7 +61,18 @@ class AdminServerTest {
     void start() throws IOException {
         storage = Fixtures.openStorage(store);
         storage.ensureBucket("bucket");
-        server = new AdminServer(Fixtures.ANY_PORT, withFaults(), new Metrics());
+        server = new AdminServer(
+                Fixtures.ANY_PORT,
+                withFaults(),
+                new Metrics(),
+                new ConsoleSetup(
+                        storage,
+                        DataFolders.of(store),
+                        new History(DataFolders.of(store)),
+                        new Credentials("key", "secret"),
+                        URI.create("http://127.0.0.1:9000"),
+                        List.of(),
+                        Map.of()));
         server.access().writeTo(DataFolders.of(store));
     }
 
@@ -95,7 +110,16 @@ class AdminServerTest {
 
     @Test
     void everyApiRouteNeedsTheToken() throws Exception {
-        for (Route route : EnumSet.complementOf(EnumSet.of(Route.HEALTH, Route.METRICS, Route.PROOF))) {
+        for (Route route : EnumSet.complementOf(EnumSet.of(
+                Route.HEALTH,
+                Route.LIVE,
+                Route.READY,
+                Route.METRICS,
+                Route.PROOF,
+                Route.OPENAPI,
+                Route.PAGE,
+                Route.ASSET,
+                Route.LOG_IN))) {
             for (String authorization :
                     List.of("", "Bearer", "Bearer wrong", server.access().authorization() + "0")) {
                 assertThat(send(route, "bucket=bucket&key=key", authorization, "[]")
@@ -118,10 +142,13 @@ class AdminServerTest {
     }
 
     @Test
-    void healthFailsWithTheStore() throws Exception {
+    void healthAndReadinessFailWithTheStoreButLivenessDoesNot() throws Exception {
+        assertThat(send(Route.READY, "", "", "").statusCode()).isEqualTo(200);
         storage.objectStore().close();
 
         assertThat(send(Route.HEALTH, "", "", "").statusCode()).isEqualTo(500);
+        assertThat(send(Route.READY, "", "", "").statusCode()).isEqualTo(503);
+        assertThat(send(Route.LIVE, "", "", "").statusCode()).isEqualTo(200);
     }
 
     @Test
@@ -207,6 +234,8 @@ class AdminServerTest {
                 Thread.sleep(1);
             }
             assertThat(send(Route.HEALTH, "", "", "").statusCode()).isEqualTo(503);
+            assertThat(send(Route.READY, "", "", "").statusCode()).isEqualTo(503);
+            assertThat(send(Route.LIVE, "", "", "").statusCode()).isEqualTo(200);
             socket.getOutputStream().write("le".getBytes(UTF_8));
             assertThat(statusLine(socket)).contains("200");
             closer.join();

@@ -1,0 +1,56 @@
+package io.onefold.server.internal.console;
+
+import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.storage.ClusterStatus;
+import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How much more a store can hold until its first disk, or node, is full. Each goes on taking its present share of the data. */
+final class Room {
+    /** A disk or a node, with how many of the store's equal shares it holds. */
+    record Holder(long freeBytes, long shares) {}
+
+    private Room() {}
+
+    static long of(DataFolders folders) throws IOException {
+        Map<FileStore, Holder> disks = new HashMap<>();
+        for (Path folder : folders.present()) {
+            FileStore disk = Files.getFileStore(folder);
+            disks.merge(
+                    disk,
+                    new Holder(disk.getUsableSpace(), 1),
+                    (one, other) -> new Holder(one.freeBytes, one.shares + other.shares));
+        }
+        return among(disks.values());
+    }
+
+    static long of(ClusterStatus cluster) {
+        List<Holder> nodes = new ArrayList<>();
+        for (ClusterStatus.Node node : cluster.nodes()) {
+            Long stored = node.storedBytes();
+            Long free = node.freeBytes();
+            if (stored != null && free != null && node.components() > 0) {
+                long capacity = node.disks().stream()
+                        .mapToLong(ClusterStatus.Disk::capacityBytes)
+                        .sum();
+                nodes.add(new Holder(Math.clamp(capacity - stored, 0, free), node.components()));
+            }
+        }
+        return among(nodes);
+    }
+
+    static long among(Collection<Holder> holders) {
+        double shares = (double) holders.stream().mapToLong(Holder::shares).sum();
+        return Math.round(holders.stream()
+                .mapToDouble(holder -> (double) holder.freeBytes * shares / (double) holder.shares)
+                .min()
+                .orElse(0));
+    }
+}
