@@ -2,12 +2,34 @@ package io.onefold.core;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /**
  * Looks after a store, beside its reads and writes. Each call blocks until it is done. Interrupting its thread ends it
  * with an {@link IOException} and loses nothing. Only Onefold implements this interface.
  */
 public interface Maintenance {
+    /**
+     * How far a call has come in its present stage.
+     *
+     * @param stage words for people, such as "checking packs"
+     * @param total an estimate that {@code done} does not pass, or 0 if there is none
+     * @param unit what the two count, such as "bytes" or "blocks"; empty if the stage counts nothing
+     */
+    record Progress(String stage, long done, long total, String unit) {
+        public Progress {
+            total = total == 0 ? 0 : Math.max(done, total);
+        }
+
+        /** A stage that counts nothing. */
+        public static Progress of(String stage) {
+            return new Progress(stage, 0, 0, "");
+        }
+    }
+
+    /** The same, but telling {@code watcher} of each step. That may be on any thread, and the work waits for it. */
+    Maintenance watched(Consumer<Progress> watcher);
+
     /** The same, but working only for {@code share} of the time, above 0 and up to 1, while no call at full speed is under way. */
     Maintenance throttled(double share);
 

@@ -23,6 +23,7 @@ import io.onefold.core.internal.index.RocksDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -62,6 +63,27 @@ class VerifyTest {
             store.maintenance().collect();
             assertThat(pack).doesNotExist();
             assertSame(get(store, "hit through its base"), edited(data, 1, 5000));
+        }
+    }
+
+    @Test
+    void aWatcherHearsEachStageGoFromNothingToAll() throws IOException {
+        List<Maintenance.Progress> heard = new ArrayList<>();
+        try (Onefold store = open(directory)) {
+            put(store, "first", random(1, 2 * MIB));
+            put(store, "second", random(2, 2 * MIB));
+            store.maintenance().collect();
+            store.maintenance().watched(heard::add).throttled(0.9).verify();
+            store.maintenance().watched(heard::add).collect();
+        }
+        for (String stage : List.of("checking packs", "following references", "deleting dead packs")) {
+            List<Maintenance.Progress> steps =
+                    heard.stream().filter(step -> step.stage().equals(stage)).toList();
+            assertThat(steps.getFirst().done()).as(stage).isZero();
+            assertThat(steps.getLast().done())
+                    .as(stage)
+                    .isPositive()
+                    .isEqualTo(steps.getFirst().total());
         }
     }
 

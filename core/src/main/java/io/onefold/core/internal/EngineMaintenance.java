@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** A store's collections and checks, at one pace. */
 final class EngineMaintenance implements Maintenance {
@@ -41,8 +42,14 @@ final class EngineMaintenance implements Maintenance {
 
     private final Parts parts;
     private final double share;
+    private final Consumer<Progress> watcher;
 
     EngineMaintenance(Parts parts, double share) {
+        this(parts, share, progress -> {});
+    }
+
+    private EngineMaintenance(Parts parts, double share, Consumer<Progress> watcher) {
+        this.watcher = watcher;
         this.parts = parts;
         this.share = share;
     }
@@ -52,11 +59,16 @@ final class EngineMaintenance implements Maintenance {
         if (!(share > 0 && share <= 1)) {
             throw new IllegalArgumentException("a share of the time is above 0 and up to 1, not " + share);
         }
-        return new EngineMaintenance(parts, share);
+        return new EngineMaintenance(parts, share, watcher);
+    }
+
+    @Override
+    public Maintenance watched(Consumer<Progress> next) {
+        return new EngineMaintenance(parts, share, next);
     }
 
     private Pace pace() throws IOException {
-        Pace pace = new Pace(share, () -> parts.urgentCalls().get() > 0, parts.engine()::isClosed);
+        Pace pace = new Pace(share, () -> parts.urgentCalls().get() > 0, parts.engine()::isClosed, watcher);
         pace.rest();
         return pace;
     }

@@ -72,8 +72,10 @@ public final class Inspector {
             }
         }
         try (Redundancy.Recount recount = storage.shelf().redundancy().recount()) {
+            pace.begin("checking packs", storage.index().totals().packBytes(), "bytes");
             storage.index().packs().forEach(storage.index().totals().lastSerial(), pack -> {
                 turns.take(() -> checkPack(pack.id(), mend));
+                pace.advance(pack.diskBytes());
                 pace.rest();
             });
             turns.take(() -> checkStructure(mend));
@@ -141,8 +143,7 @@ public final class Inspector {
         try (IndexLease lease = storage.index().lease();
                 Compactor compactor = new Compactor(storage, blocks, lease)) {
             Losses losses = new Losses();
-            new Tracer(blocks, lease, memory.walkBytes(), pace)
-                    .traceRoots(storage.index().roots(), losses);
+            new Tracer(blocks, lease, memory.walkBytes(), pace).traceRoots(storage.index(), losses);
             if (losses.count > 0) {
                 findings.loss("data that is in use cannot be read, in " + losses.count
                         + (losses.count == 1 ? " block" : " blocks"));

@@ -39,6 +39,7 @@ public final class Restorer {
         Erasure erasure = storage.folders().erasure();
         Redundancy.Recount recount = storage.shelf().redundancy().recount();
         try (recount) {
+            pace.begin("rebuilding missing fragments", 256, "shares");
             for (int firstByte = 0; firstByte < 256; firstByte++) {
                 for (Map.Entry<Id, Integer> pack :
                         storage.shelf().list(firstByte).entrySet()) {
@@ -47,6 +48,7 @@ public final class Restorer {
                         pace.rest();
                     }
                 }
+                pace.advance(1);
             }
             if (storage.index().packs().hasDamage()
                     || !storage.unreadablePacks().isEmpty()) {

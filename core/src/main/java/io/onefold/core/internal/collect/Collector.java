@@ -76,6 +76,7 @@ public final class Collector {
             if (sweeper.removedBlocks() * COMPACT_INDEX_DIVISOR
                             > storage.index().packedBlocks()
                     && storage.index().sizeBytes() < storage.folders().freeBytes()) {
+                pace.begin("compacting the index", 0, "");
                 lease.compact();
             }
             return new Report(
@@ -88,7 +89,8 @@ public final class Collector {
 
     private void mark(Tracer tracer, PinGate gate, Duration patience) throws IOException {
         long deadlineNanos = System.nanoTime() + Math.min(TimeUnit.NANOSECONDS.convert(patience), Long.MAX_VALUE / 2);
-        tracer.traceRoots(storage.index().roots(), new Obstacles(true));
+        tracer.traceRoots(storage.index(), new Obstacles(true));
+        pace.begin("waiting for earlier reads and writes", 0, "");
         pace.waitWhile(blocks.epochs()::hasOlderSessions, deadlineNanos);
         blocks.epochs().expireOlderSessions();
         blocks.epochs().beginSweep();

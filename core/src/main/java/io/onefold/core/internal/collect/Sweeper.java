@@ -84,7 +84,8 @@ final class Sweeper {
         boolean wants(PackRecord pack) throws IOException;
     }
 
-    private void forEachPack(Filter filter, Step step) throws IOException {
+    private void forEachPack(String stage, Filter filter, Step step) throws IOException {
+        pace.begin(stage, storage.index().totals().packBytes(), "bytes");
         storage.index().packs().forEach(lease.lastSerial(), pack -> {
             gate.catchUp();
             if (filter.wants(pack)) {
@@ -98,6 +99,7 @@ final class Sweeper {
                 }
                 step.on(pack, contents);
             }
+            pace.advance(pack.diskBytes());
             pace.rest();
         });
         compactor.flush();
@@ -109,7 +111,7 @@ final class Sweeper {
      * @param exposed whether some packs have too little redundancy, so that a second copy of a block may be the better one
      */
     void removeDeadPacks(boolean exposed) throws IOException {
-        forEachPack(pack -> marks.kept(pack.id()).isEmpty(), (pack, contents) -> {
+        forEachPack("deleting dead packs", pack -> marks.kept(pack.id()).isEmpty(), (pack, contents) -> {
             RootSieve roots = RootSieve.of(contents.roots(), storage.index().roots(), exposed ? 0 : cleanSequence);
             if (roots.kept().isEmpty() && !(exposed && hasCopiesElsewhere(pack, contents))) {
                 BitSet survivors = condemn(pack, contents);
@@ -131,12 +133,13 @@ final class Sweeper {
     }
 
     void unchain(Unchainer unchainer) throws IOException {
-        forEachPack(PackRecord::hasDeltas, unchainer::visit);
+        forEachPack("freeing the bases of deltas", PackRecord::hasDeltas, unchainer::visit);
         unchainer.settle();
     }
 
     void compactSparsePacks() throws IOException {
         forEachPack(
+                "rewriting sparse packs",
                 pack -> isOdd(pack) || pack.hasRoots() || marks.kept(pack.id()).cardinality() < pack.blocks(),
                 (pack, contents) -> {
                     RootSieve roots =

@@ -9,7 +9,7 @@ import io.onefold.core.internal.block.BlockReader;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.index.IndexLease;
-import io.onefold.core.internal.index.RootTable;
+import io.onefold.core.internal.index.LocalIndex;
 import io.onefold.core.internal.storage.BlockCopy;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows references and marks what it reaches, a batch at a time. It knows nothing of what a block holds. */
@@ -75,16 +76,23 @@ public final class Tracer {
         return liveBlocks;
     }
 
-    public void traceRoots(RootTable roots, Faults faults) throws IOException {
-        roots.forEach(page ->
-                trace(page.stream().flatMap(root -> root.target().stream()).toList(), faults));
+    public void traceRoots(LocalIndex index, Faults faults) throws IOException {
+        pace.begin("following references", index.totals().blocks(), "blocks");
+        index.roots()
+                .forEach(page -> trace(
+                        page.stream().flatMap(root -> root.target().stream()).toList(), faults, pace::advance));
     }
 
     void trace(List<Address> starts, Faults faults) throws IOException {
+        trace(starts, faults, blocks -> {});
+    }
+
+    private void trace(List<Address> starts, Faults faults, LongConsumer reached) throws IOException {
         for (Address start : starts) {
             work.push(start);
         }
         for (List<Address> next = work.pop(batch); !next.isEmpty(); next = work.pop(batch)) {
+            long before = liveBlocks;
             for (Reached node : mark(next, 1, faults)) {
                 try {
                     for (Address reference : reader.read(node.address()).references()) {
@@ -94,6 +102,7 @@ public final class Tracer {
                     faults.unreadable(node.address(), e);
                 }
             }
+            reached.accept(liveBlocks - before);
             pace.rest();
         }
     }

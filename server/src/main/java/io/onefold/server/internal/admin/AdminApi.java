@@ -74,8 +74,9 @@ final class AdminApi implements AutoCloseable {
                 ? !call.sessionProof().isEmpty()
                 : route == Route.PAGE || route == Route.ASSET || route == Route.LOG_IN;
         Optional<Problem> objection = isOfABrowser ? console().login().objection(call) : Optional.empty();
-        if (objection.isEmpty() && route.needsToken() && caller(call).isEmpty()) {
-            objection = Optional.of(Problem.UNAUTHORIZED);
+        if (objection.isEmpty() && route.needsToken()) {
+            caller(call).ifPresent(call::setUser);
+            objection = call.user().isEmpty() ? Optional.of(Problem.UNAUTHORIZED) : Optional.empty();
         }
         if (objection.isPresent()) {
             call.refuse(objection.get());
@@ -172,6 +173,7 @@ final class AdminApi implements AutoCloseable {
                 call.reply(Map.of());
             }
             case CLUSTER -> call.reply(storage.cluster().status());
+            case GROUPS -> call.reply(storage.cluster().groups());
             case REMOVE_NODE -> call.reply(storage.cluster().remove(call.parameter("node")));
             case KEEP_NODE -> call.reply(storage.cluster().keep(call.parameter("node")));
             case REPLACE_NODE -> call.reply(storage.cluster().replace(call.parameter("node"), call.flag("force")));

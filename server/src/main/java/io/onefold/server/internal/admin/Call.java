@@ -41,6 +41,7 @@ final class Call {
     private final HttpExchange exchange;
     private final Optional<Route> route;
     private final Map<String, String> query = new HashMap<>();
+    private String user = "";
 
     Call(HttpExchange exchange) {
         this.exchange = exchange;
@@ -56,6 +57,15 @@ final class Call {
 
     Optional<Route> route() {
         return route;
+    }
+
+    /** Who is asking: the user of a console's session or {@link Login#TOKEN_HOLDER}, and empty unless that is proven. */
+    String user() {
+        return user;
+    }
+
+    void setUser(String proven) {
+        user = proven;
     }
 
     String path() {

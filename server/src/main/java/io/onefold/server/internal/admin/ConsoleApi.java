@@ -15,6 +15,7 @@ import io.onefold.server.internal.console.JobDesk;
 import io.onefold.server.internal.console.ObjectDesk;
 import io.onefold.server.internal.console.ServerSummary;
 import io.onefold.server.internal.console.ShareLink;
+import io.onefold.server.internal.console.TierDesk;
 import io.onefold.server.internal.storage.JobKind;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -36,12 +37,14 @@ final class ConsoleApi implements AutoCloseable {
     private final Metrics metrics;
     private final Login login;
     private final JobDesk jobs;
+    private final TierDesk tier;
 
     ConsoleApi(ConsoleSetup node, Metrics metrics, AdminAccess access) {
         this.node = node;
         this.metrics = metrics;
         this.login = new Login(access, node);
         this.jobs = new JobDesk(node);
+        this.tier = new TierDesk(node.storage());
     }
 
     Login login() {
@@ -57,6 +60,7 @@ final class ConsoleApi implements AutoCloseable {
             case SERVER -> call.reply(ServerSummary.of(node));
             case HISTORY -> call.reply(Growth.of(node));
             case FINGERPRINTS -> call.reply(Fingerprinter.allIn(metrics.registry()));
+            case TIER -> call.reply(tier.describe(call.flag("bill")));
             case LIST_JOBS -> call.reply(jobs.jobs());
             case START_JOB -> {
                 jobs.start(call.choice("job", JobKind.values()), call.flag("throttled"));

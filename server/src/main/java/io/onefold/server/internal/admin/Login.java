@@ -136,6 +136,7 @@ final class Login {
             call.refuse(refusal);
             return;
         }
+        call.setUser(user);
         Sessions.Session session = sessions.open(user);
         setCookie(call, session.cookie(), Sessions.LIFETIME);
         call.reply(new Welcome(user, session.proof(), session.ends()));

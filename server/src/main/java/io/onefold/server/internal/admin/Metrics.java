@@ -13,7 +13,6 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.onefold.core.StoreUnavailableException;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.JobBoard;
 import io.onefold.server.internal.storage.JobKind;
@@ -129,12 +128,12 @@ public final class Metrics {
         return registry;
     }
 
-    /** All meters. A node without a majority still has most of them, and that is when they are needed. */
+    /** All meters. A store that is damaged, or a node without a majority, still has most of them, and that is when they are needed. */
     String scrape(Storage storage) throws IOException {
         condition = storage.condition();
         try {
             usage = storage.usage();
-        } catch (StoreUnavailableException e) {
+        } catch (IOException e) {
             usage = null;
         }
         return registry.scrape();

@@ -2,6 +2,7 @@ package io.onefold.server.internal.admin;
 
 import io.onefold.server.internal.storage.ClusterAdmin;
 import io.onefold.server.internal.storage.ClusterStatus;
+import io.onefold.server.internal.storage.GroupMap;
 import io.onefold.server.internal.text.Json;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -12,6 +13,11 @@ record RemoteCluster(AdminClient client) implements ClusterAdmin {
     @Override
     public ClusterStatus status() throws IOException {
         return Json.read(client.call(Route.CLUSTER, Map.of(), BodyPublishers.noBody()), ClusterStatus.class);
+    }
+
+    @Override
+    public GroupMap groups() throws IOException {
+        return Json.read(client.call(Route.GROUPS, Map.of(), BodyPublishers.noBody()), GroupMap.class);
     }
 
     @Override

@@ -55,9 +55,11 @@ enum Route {
     REVOKE_KEY("POST", "/v1/user/revoke", "name"),
     ROTATE_KEYS("POST", "/v1/user/rotate", "name"),
     CLUSTER("GET", "/v1/cluster"),
+    GROUPS("GET", "/v1/cluster/groups"),
     REMOVE_NODE("POST", "/v1/cluster/remove", "node"),
     KEEP_NODE("POST", "/v1/cluster/keep", "node"),
     REPLACE_NODE("POST", "/v1/cluster/replace", "node", "force"),
+    TIER("GET", "/v1/tier", "bill"),
     PUSH("POST", "/v1/tier/push"),
     FAILURE("GET", "/v1/failure", "transfer");
 

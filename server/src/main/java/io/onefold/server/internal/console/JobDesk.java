@@ -1,5 +1,6 @@
 package io.onefold.server.internal.console;
 
+import io.onefold.core.Maintenance;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.storage.Caretaker;
@@ -7,7 +8,6 @@ import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.JobBoard;
 import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.JobOutcome;
-import io.onefold.server.internal.storage.JobProgress;
 import io.onefold.server.internal.storage.StorageUnavailableException;
 import io.onefold.server.internal.text.Failures;
 import io.onefold.server.internal.text.Text;
@@ -39,7 +39,7 @@ public final class JobDesk implements AutoCloseable {
             String job,
             @Nullable Long intervalSeconds,
             @Nullable Instant started,
-            @Nullable JobProgress progress,
+            Maintenance.@Nullable Progress progress,
             @Nullable JobOutcome last) {}
 
     private final ConsoleSetup node;

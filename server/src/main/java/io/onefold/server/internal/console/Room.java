@@ -34,13 +34,10 @@ final class Room {
     static long of(ClusterStatus cluster) {
         List<Holder> nodes = new ArrayList<>();
         for (ClusterStatus.Node node : cluster.nodes()) {
-            Long stored = node.storedBytes();
+
             Long free = node.freeBytes();
-            if (stored != null && free != null && node.components() > 0) {
-                long capacity = node.disks().stream()
-                        .mapToLong(ClusterStatus.Disk::capacityBytes)
-                        .sum();
-                nodes.add(new Holder(Math.clamp(capacity - stored, 0, free), node.components()));
+            if (free != null && node.components() > 0) {
+                nodes.add(new Holder(free, node.components()));
             }
         }
         return among(nodes);

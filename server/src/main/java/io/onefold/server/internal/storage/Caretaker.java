@@ -83,9 +83,9 @@ public final class Caretaker {
     private Collected expireAndSweep(double share) throws IOException {
         Collected collected = interruptions.allow(() -> {
             List<String> warnings = new ArrayList<>();
-            jobs.note(JobKind.COLLECTION, JobProgress.of("applying lifecycle rules"));
+            jobs.note(JobKind.COLLECTION, Maintenance.Progress.of("applying lifecycle rules"));
             long expired = expire(warnings);
-            jobs.note(JobKind.COLLECTION, JobProgress.of("merging the latest removals"));
+            jobs.note(JobKind.COLLECTION, Maintenance.Progress.of("merging the latest removals"));
             try {
                 holding.objects().merge();
             } catch (StoreFullException e) {
@@ -128,8 +128,7 @@ public final class Caretaker {
     }
 
     private Maintenance maintenance(JobKind job, double share) {
-        jobs.note(job, JobProgress.of("going through the store"));
-        return engine.maintenance().throttled(share);
+        return engine.maintenance().throttled(share).watched(progress -> jobs.note(job, progress));
     }
 
     public DamageReport scrub(double share) throws IOException {
@@ -145,7 +144,7 @@ public final class Caretaker {
                 job,
                 () -> {
                     DamageReport report = work.run();
-                    jobs.note(job, JobProgress.of("checking the objects"));
+                    jobs.note(job, Maintenance.Progress.of("checking the objects"));
                     return interruptions.allow(() -> nameAffected(report));
                 },
                 JobOutcome::of);

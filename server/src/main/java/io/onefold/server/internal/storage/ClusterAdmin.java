@@ -7,6 +7,9 @@ public interface ClusterAdmin {
     /** Without a majority, this is what the node last heard. */
     ClusterStatus status() throws IOException;
 
+    /** Like the status, it needs no majority. */
+    GroupMap groups() throws IOException;
+
     /** Begins to move a node's data to the others, after which it leaves. */
     ClusterStatus.Node remove(String node) throws IOException;
 

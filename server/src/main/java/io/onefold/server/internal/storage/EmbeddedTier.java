@@ -1,5 +1,6 @@
 package io.onefold.server.internal.storage;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.text.Failures;
 import io.onefold.tiering.internal.cloud.Cloud;
@@ -47,7 +48,7 @@ public final class EmbeddedTier implements AutoCloseable {
     }
 
     private void note(String notice) {
-        jobs.note(JobKind.TIERING, JobProgress.of(notice));
+        jobs.note(JobKind.TIERING, Maintenance.Progress.of(notice));
     }
 
     public void moveIn(Push.Manner next) {

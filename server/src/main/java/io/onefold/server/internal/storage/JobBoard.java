@@ -2,6 +2,7 @@ package io.onefold.server.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.Maintenance;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -19,14 +20,14 @@ public final class JobBoard {
      */
     public record State(
             @Nullable Instant started,
-            @Nullable JobProgress progress,
+            Maintenance.@Nullable Progress progress,
             @Nullable JobOutcome last,
             long failures) {}
 
     private static final class Row {
         int calls;
         Instant started = Instant.EPOCH;
-        volatile JobProgress progress = JobProgress.of("");
+        volatile Maintenance.Progress progress = Maintenance.Progress.of("");
 
         @Nullable
         JobOutcome last;
@@ -56,7 +57,7 @@ public final class JobBoard {
         return result;
     }
 
-    void note(JobKind kind, JobProgress progress) {
+    void note(JobKind kind, Maintenance.Progress progress) {
         rowOf(kind).progress = progress;
     }
 
@@ -74,7 +75,7 @@ public final class JobBoard {
     private synchronized void begin(Row row) {
         if (row.calls++ == 0) {
             row.started = Instant.now();
-            row.progress = JobProgress.of("starting");
+            row.progress = Maintenance.Progress.of("starting");
         }
     }
 

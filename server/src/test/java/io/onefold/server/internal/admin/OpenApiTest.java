@@ -26,12 +26,20 @@ class OpenApiTest extends NodeTestBase {
             "tiering.internal.cloud",
             "tiering.internal.cost",
             "tiering.internal.job",
+            "tiering.internal.life",
             "tiering.internal.site",
+            "core",
             "objects");
 
     /** These need a cluster, a cloud or a broken transfer, so here only their refusals are checked. */
     private static final Set<Route> REFUSED = EnumSet.of(
-            Route.CLUSTER, Route.REMOVE_NODE, Route.KEEP_NODE, Route.REPLACE_NODE, Route.PUSH, Route.FAILURE);
+            Route.CLUSTER,
+            Route.GROUPS,
+            Route.REMOVE_NODE,
+            Route.KEEP_NODE,
+            Route.REPLACE_NODE,
+            Route.PUSH,
+            Route.FAILURE);
 
     private JsonNode description;
 

@@ -39,7 +39,7 @@ class ForecastTest {
 
     @Test
     void nightlyStepsGiveTheirAverageAndAnOldFirstLoadIsForgotten() {
-        Forecast forecast = after(30 * 24, hour -> (hour > 2 ? 5000 * GB : 0) + hour / 24 * 2 * GB);
+        Forecast forecast = after(30 * 24, hour -> (hour > 2 ? 5000 * GB : 0) + hour / 24 * 2L * GB);
 
         assertThat(forecast.bytesPerDay()).isCloseTo(2 * GB, Percentage.withPercentage(3));
     }

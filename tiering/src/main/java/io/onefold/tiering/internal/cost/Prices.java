@@ -20,8 +20,8 @@ public record Prices(String name, String date, String source, double egressPerGb
 
     private static final ObjectMapper WRITER = new ObjectMapper();
 
-    static final double GB = 1 << 30;
-    static final double DAYS_PER_MONTH = 365.25 / 12;
+    public static final double GB = 1 << 30;
+    public static final double DAYS_PER_MONTH = 365.25 / 12;
 
     /** One class's prices. */
     public record Tariff(

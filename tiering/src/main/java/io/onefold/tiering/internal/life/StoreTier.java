@@ -178,6 +178,12 @@ public final class StoreTier implements TierLink, AutoCloseable {
                 .orElseThrow(() -> new CorruptDataException(name.path() + " is no longer in the cloud tier"));
     }
 
+    /** Asks the cloud. The tier must {@linkplain #exists exist}. */
+    public TierBill bill() throws IOException {
+        Connection now = connect();
+        return TierBill.of(now.tier, now.attachment);
+    }
+
     /** Whether a restore waits, or has run out. */
     public boolean hasDueRestores() throws IOException {
         return !objects.moves().dueReminders().isEmpty();

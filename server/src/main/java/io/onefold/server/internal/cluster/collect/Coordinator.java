@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cluster.collect;
 
 import io.onefold.core.CollectionReport;
+import io.onefold.core.Maintenance;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.format.Id;
 import io.onefold.server.internal.cluster.control.ClusterState;
@@ -21,6 +22,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /** Leads a collection from any node. There is one at a time in the cluster. */
 public final class Coordinator {
@@ -109,9 +111,11 @@ public final class Coordinator {
         });
     }
 
-    public CollectionReport collect(Duration patience, double share) throws IOException {
+    public CollectionReport collect(Duration patience, double share, Consumer<Maintenance.Progress> watcher)
+            throws IOException {
         return lead(share, collection -> {
             long epoch = collection.epoch();
+            watcher.accept(Maintenance.Progress.of("following references"));
             erase(collection, control.state().sweep().dead());
             collection.onAll(Steward.SEAL, new Steward.Epoch(epoch));
             collection.onAll(Steward.LIST, new Steward.Epoch(epoch));
@@ -119,19 +123,22 @@ public final class Coordinator {
             long live = collection.mark(Marker.Mode.ROOTS).stream()
                     .mapToLong(Marker.Progress::liveBlocks)
                     .sum();
+            watcher.accept(Maintenance.Progress.of("waiting for earlier reads and writes"));
             collection.onAll(
                     Steward.END_EPOCH,
                     new Steward.Waiting(epoch, Math.min(MAX_PATIENCE_MILLIS, TimeUnit.MILLISECONDS.convert(patience))));
-            return sweep(collection, live);
+            return sweep(collection, live, watcher);
         });
     }
 
-    private CollectionReport sweep(Stewards collection, long live) throws IOException {
+    private CollectionReport sweep(Stewards collection, long live, Consumer<Maintenance.Progress> watcher)
+            throws IOException {
         boolean exposed = control.layout().owesRepairs(control.erasure());
         long removed = 0;
         long freed = 0;
         long damaged = 0;
         for (boolean last = false; !last; ) {
+            watcher.accept(new Maintenance.Progress("removing garbage", removed, 0, "blocks"));
             collection.hearPins();
             List<PackSweeper.Round> rounds =
                     collection.onAll(Steward.PREPARE, new Steward.Preparing(collection.epoch(), exposed));

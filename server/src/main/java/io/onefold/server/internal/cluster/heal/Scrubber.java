@@ -2,6 +2,7 @@ package io.onefold.server.internal.cluster.heal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.internal.format.Id;
 import io.onefold.server.internal.cluster.collect.Report;
 import io.onefold.server.internal.cluster.control.Layout;
@@ -12,7 +13,9 @@ import io.onefold.server.internal.cluster.pack.Survey;
 import io.onefold.server.internal.cluster.rpc.Jobs;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 /** Checks all packs, each group's on one of the nodes that hold it. */
 public final class Scrubber {
@@ -24,6 +27,9 @@ public final class Scrubber {
     private final PackParts parts;
     private final Jobs jobs;
 
+    /** Those who wait here for a scrub. The nodes work side by side on equal shares, so this node's stands for all. */
+    private final List<Consumer<Maintenance.Progress>> watchers = new CopyOnWriteArrayList<>();
+
     public Scrubber(Mender mender, Jobs jobs) {
         this.mender = mender;
         this.parts = mender.parts();
@@ -31,7 +37,7 @@ public final class Scrubber {
         jobs.serve(SCRUB, this::scrubMine);
     }
 
-    public Report scrub(boolean mend, double share) throws IOException {
+    public Report scrub(boolean mend, double share, Consumer<Maintenance.Progress> watcher) throws IOException {
         parts.control().latest();
         Layout layout = parts.control().founded();
         List<Id> stewards = layout.groups().stream()
@@ -41,13 +47,21 @@ public final class Scrubber {
                         .findFirst()
                         .orElse(parts.control().self()))
                 .toList();
-        return jobs.run(layout.upNodes(), SCRUB, new Order(stewards, mend), share).stream()
-                .reduce(Report.NONE, Report::plus);
+        watchers.add(watcher);
+        try {
+            return jobs.run(layout.upNodes(), SCRUB, new Order(stewards, mend), share).stream()
+                    .reduce(Report.NONE, Report::plus);
+        } finally {
+            watchers.remove(watcher);
+        }
     }
 
     private Report scrubMine(Order order, Jobs.Pause pause) throws IOException {
         AtomicReference<Report> report = new AtomicReference<>(Report.NONE);
         for (int group = 0; group < order.stewards.size(); group++) {
+            Maintenance.Progress progress =
+                    new Maintenance.Progress("checking packs", group, order.stewards.size(), "groups");
+            watchers.forEach(watcher -> watcher.accept(progress));
             if (order.stewards.get(group).equals(parts.control().self())) {
                 Span span = new Span(group, order.stewards.size());
                 Census.forEachPack(parts.rpc(), span, false, pack -> {

@@ -15,6 +15,7 @@ import io.onefold.server.internal.cluster.control.MemberCommand;
 import io.onefold.server.internal.cluster.net.PeerAddress;
 import io.onefold.server.internal.storage.ClusterAdmin;
 import io.onefold.server.internal.storage.ClusterStatus;
+import io.onefold.server.internal.storage.GroupMap;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.util.List;
@@ -41,6 +42,11 @@ record Operator(Control control, Overview overview) implements ClusterAdmin {
     @Override
     public ClusterStatus status() throws IOException {
         return overview.status();
+    }
+
+    @Override
+    public GroupMap groups() throws IOException {
+        return overview.groups();
     }
 
     @Override

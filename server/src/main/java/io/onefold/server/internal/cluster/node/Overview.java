@@ -20,12 +20,14 @@ import io.onefold.server.internal.cluster.store.Gauges;
 import io.onefold.server.internal.cluster.store.MemberEngine;
 import io.onefold.server.internal.cluster.store.TableLink;
 import io.onefold.server.internal.storage.ClusterStatus;
+import io.onefold.server.internal.storage.GroupMap;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,18 @@ record Overview(MemberEngine engine, RatisConsensus raft, ObjectStore objects, B
                 count(layout, each -> !each.whole()),
                 raft.entries(),
                 nodes);
+    }
+
+    GroupMap groups() throws IOException {
+        Control control = engine.parts().control();
+        boolean isCurrent = !belonging.isRefused() && catchUp(control);
+        Layout layout = control.state().layout();
+        Set<Id> answering = isCurrent
+                ? layout.members().keySet()
+                : engine.storage().gauges().byNode().keySet();
+        return new Cartographer(
+                        layout, control.erasure().data(), site -> layout.isUp(site) && answering.contains(site.node()))
+                .draw();
     }
 
     private static boolean catchUp(Control control) throws IOException {

@@ -11,9 +11,11 @@ import io.onefold.server.internal.cluster.heal.Scrubber;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The cluster's collections and checks, at one pace. Any node can lead them, and all take part. */
-record ClusterMaintenance(Coordinator coordinator, Scrubber scrubber, double share) implements Maintenance {
+record ClusterMaintenance(Coordinator coordinator, Scrubber scrubber, double share, Consumer<Progress> watcher)
+        implements Maintenance {
     private record Findings(
             long checkedBytes, long problemCount, long repairedCount, List<String> problems, boolean isReadable)
             implements DamageReport {
@@ -28,12 +30,17 @@ record ClusterMaintenance(Coordinator coordinator, Scrubber scrubber, double sha
         if (!(next > 0 && next <= 1)) {
             throw new IllegalArgumentException("a share of the time is above 0 and up to 1, not " + next);
         }
-        return new ClusterMaintenance(coordinator, scrubber, next);
+        return new ClusterMaintenance(coordinator, scrubber, next, watcher);
+    }
+
+    @Override
+    public Maintenance watched(Consumer<Progress> next) {
+        return new ClusterMaintenance(coordinator, scrubber, share, next);
     }
 
     @Override
     public CollectionReport collect(Duration patience) throws IOException {
-        return coordinator.collect(patience, share);
+        return coordinator.collect(patience, share, watcher);
     }
 
     @Override
@@ -53,7 +60,8 @@ record ClusterMaintenance(Coordinator coordinator, Scrubber scrubber, double sha
     }
 
     private DamageReport inspect(boolean mend) throws IOException {
-        Report packs = scrubber.scrub(mend, share);
+        Report packs = scrubber.scrub(mend, share, watcher);
+        watcher.accept(Progress.of("following references"));
         Report losses = coordinator.trace(share);
         Report all = packs.plus(losses);
         return new Findings(

@@ -95,7 +95,7 @@ public final class MemberEngine {
         steward.serve(dispatcher, jobs, sealer, home);
         Coordinator coordinator = new Coordinator(rpc, jobs, small);
         Mender mender = new Mender(parts, blocks, new IndexUpkeep(rpc, new IndexShard(control, home, dispatcher)));
-        Maintenance maintenance = new ClusterMaintenance(coordinator, new Scrubber(mender, jobs), 1);
+        Maintenance maintenance = new ClusterMaintenance(coordinator, new Scrubber(mender, jobs), 1, progress -> {});
         Charter charter = control.charter();
         engine = new Engine(
                 storage,
