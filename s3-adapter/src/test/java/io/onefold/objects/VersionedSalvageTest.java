@@ -9,10 +9,16 @@ import io.onefold.core.Address;
 import io.onefold.core.RootChange;
 import io.onefold.core.Session;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.objects.internal.TableObjectStore;
+import io.onefold.objects.internal.TierMoves;
+import io.onefold.objects.internal.entry.Errand;
+import io.onefold.objects.internal.entry.ObjectEntry;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.Period;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -106,6 +112,48 @@ class VersionedSalvageTest extends MachineTestBase {
                     .anyMatch(line -> line.startsWith("disabled: the lifecycle rules of bucket"))
                     .anyMatch(line -> line.contains("revoked"));
         });
+    }
+
+    @Test
+    void eachRestoreThatIsLeftHasItsReminderAndALostLeafCostsNoOtherTombstone() throws IOException {
+        TierMoves moves = ((TableObjectStore) objects).moves();
+        for (String key : List.of("wanted", "wanted too", "deleted")) {
+            put(key, new byte[1]);
+            ObjectEntry.Summary claimed = moves.claim(
+                            BUCKET, (ObjectEntry.Summary) objects.head(BUCKET, key), "of " + key)
+                    .orElseThrow();
+            moves.letGo(Errand.of(BUCKET, claimed), "GLACIER");
+            objects.restore(BUCKET, key, "", 1);
+        }
+        objects.delete(
+                BUCKET, Deletion.of("deleted", objects.head(BUCKET, "deleted").versionId()));
+        objects.merge();
+
+        List<Integer> tombstones = new ArrayList<>();
+        afterLosingEach(leavesOfTheTree(), report -> {
+            TierMoves after = ((TableObjectStore) objects).moves();
+            tombstones.add(after.tombstones().size());
+            for (TierMoves.Pending reminder : after.dueReminders()) {
+                after.settle(reminder, () -> new ByteArrayInputStream(new byte[1]));
+            }
+            assertThat(allVersions())
+                    .filteredOn(info -> info.key().startsWith("wanted"))
+                    .allMatch(ObjectInfo::isLocal);
+        });
+        assertThat(tombstones).containsOnly(0, 1).containsOnlyOnce(0);
+    }
+
+    /** Those that merges have written, and not replaced since. */
+    private List<Address> leavesOfTheTree() throws IOException {
+        List<Address> leaves = new ArrayList<>();
+        for (Address leaf : new LinkedHashSet<>(spy.leavesWritten)) {
+            spy.unreadable.add(leaf);
+            if (!verify().isEmpty()) {
+                leaves.add(leaf);
+            }
+            spy.unreadable.clear();
+        }
+        return leaves;
     }
 
     private void writeAll(Versioning mode) throws IOException {

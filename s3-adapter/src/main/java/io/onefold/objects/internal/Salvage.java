@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -122,6 +123,7 @@ public final class Salvage {
             tree.add(bucket);
         }
         writeUsers(tree);
+        writeErrands(tree);
         for (SalvagedBucket bucket : buckets.values()) {
             bucket.writeTo(tree);
         }
@@ -151,6 +153,21 @@ public final class Salvage {
             } else {
                 droppedKeys++;
             }
+        }
+    }
+
+    /** A lost change may have brought back a deleted version, whose tombstone would take its only copy. Reminders are made anew. */
+    private void writeErrands(TreeBuilder tree) throws IOException {
+        if (!hasLostChanges) {
+            Scan tombstones = scan(Names.TOMBSTONES);
+            for (Entry entry = tombstones.next(); entry != null; entry = tombstones.next()) {
+                tree.add(entry);
+            }
+        }
+        // All are due at once, and their times rise only so that their keys do.
+        AtomicLong dueMillis = new AtomicLong();
+        for (SalvagedBucket bucket : buckets.values()) {
+            bucket.writeReminders(tree, dueMillis::getAndIncrement);
         }
     }
 

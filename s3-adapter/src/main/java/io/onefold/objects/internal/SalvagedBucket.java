@@ -8,6 +8,7 @@ import io.onefold.objects.Versioning;
 import io.onefold.objects.internal.MendedVersions.Mended;
 import io.onefold.objects.internal.entry.Annex;
 import io.onefold.objects.internal.entry.BucketEntry;
+import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.NullPlace;
 import io.onefold.objects.internal.entry.ObjectEntry;
@@ -22,6 +23,7 @@ import io.onefold.objects.internal.tree.TreeBuilder;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** What is left of one bucket, with counts, settings, versions and parts that agree again. */
@@ -31,6 +33,7 @@ final class SalvagedBucket {
     private boolean hasLostAnnex;
     private boolean hasDocuments;
     private boolean disablesRules;
+    private boolean hasRestores;
     private long mendedVersions;
     private long droppedParts;
 
@@ -79,7 +82,22 @@ final class SalvagedBucket {
                         bucket.usage().plus(1, version, mended.isCurrent()),
                         Math.max(bucket.lastSequence(), version.sequence()))
                 .with(settings, bucket.annex());
+        hasRestores |= hasRestore(mended);
         mendedVersions += mended.isChanged() ? 1 : 0;
+    }
+
+    private static boolean hasRestore(Mended mended) {
+        return mended.version().info().restoredUntil().isPresent();
+    }
+
+    /** One for each version whose data is to come back from the cloud tier, or to be let go again. */
+    void writeReminders(TreeBuilder tree, LongSupplier dueMillis) throws IOException {
+        if (hasRestores) {
+            writeVersions(
+                    tree,
+                    SalvagedBucket::hasRestore,
+                    version -> Errand.of(bucket.name(), version.info()).asReminder(dueMillis.getAsLong()));
+        }
     }
 
     private void countParts() throws IOException {
