@@ -1,10 +1,9 @@
 package io.onefold.objects;
 
-import java.time.Duration;
+import io.onefold.objects.internal.Lifecycles;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -151,9 +150,7 @@ public final class LifecycleRule {
     }
 
     private static Optional<Instant> after(Instant start, int days) {
-        return days == 0
-                ? Optional.empty()
-                : Optional.of(start.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(days + 1L)));
+        return days == 0 ? Optional.empty() : Optional.of(Lifecycles.endOfTerm(start, days));
     }
 
     /** See {@link #named}. */

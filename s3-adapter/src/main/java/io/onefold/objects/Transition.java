@@ -1,10 +1,9 @@
 package io.onefold.objects;
 
-import java.time.Duration;
+import io.onefold.objects.internal.Lifecycles;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
@@ -73,7 +72,6 @@ public final class Transition {
 
     /** When it is due for a version that was written, or became noncurrent, at {@code start}. */
     public Instant dueAfter(Instant start) {
-        return date.map(day -> day.atStartOfDay().toInstant(ZoneOffset.UTC))
-                .orElse(start.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(days + 1L)));
+        return date.map(day -> day.atStartOfDay().toInstant(ZoneOffset.UTC)).orElse(Lifecycles.endOfTerm(start, days));
     }
 }

@@ -1,12 +1,10 @@
 package io.onefold.objects.internal;
 
-import io.onefold.objects.BucketInfo;
 import io.onefold.objects.Deletion;
 import io.onefold.objects.LifecycleRule;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
-import io.onefold.objects.Page;
 import io.onefold.objects.Precondition;
 import io.onefold.objects.internal.entry.Annex;
 import io.onefold.objects.internal.entry.BucketEntry;
@@ -26,8 +24,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,27 +87,23 @@ final class Expiry {
     }
 
     static long ofAllBuckets(Table table, InstantSource clock, Buckets buckets) throws IOException {
-        long deleted = 0;
-        IOException firstFailure = null;
-        Page<BucketInfo> page = null;
-        do {
-            page = buckets.list(ListQuery.all().withStartAfter(page == null ? "" : page.last()));
-            for (BucketInfo bucket : page.entries()) {
-                try {
-                    deleted += ofBucket(table, clock, new BucketName(bucket.name(), 0));
-                } catch (InterruptedIOException stopped) {
-                    throw stopped;
-                } catch (IOException failure) {
-                    boolean isGone = failure instanceof ObjectStoreException refusal
-                            && refusal.reason() == Reason.NO_SUCH_BUCKET;
-                    firstFailure = firstFailure == null && !isGone ? failure : firstFailure;
+        LongAdder deleted = new LongAdder();
+        AtomicReference<@Nullable IOException> firstFailure = new AtomicReference<>();
+        Lifecycles.forEachBucket(buckets::list, name -> {
+            try {
+                deleted.add(ofBucket(table, clock, new BucketName(name, 0)));
+            } catch (IOException failure) {
+                if (failure instanceof InterruptedIOException || Lifecycles.saysBucketIsGone(failure)) {
+                    throw failure;
                 }
+                firstFailure.compareAndSet(null, failure);
             }
-        } while (page.truncated());
-        if (firstFailure != null) {
-            throw firstFailure;
+        });
+        IOException failure = firstFailure.get();
+        if (failure != null) {
+            throw failure;
         }
-        return deleted;
+        return deleted.sum();
     }
 
     private static long ofBucket(Table table, InstantSource clock, BucketName name) throws IOException {
@@ -123,11 +118,11 @@ final class Expiry {
                             .toList());
         });
         long deleted = 0;
-        for (String prefix : expiry.prefixesOf(rule -> rule.uploadDays() > 0)) {
+        for (String prefix : Lifecycles.prefixesOf(expiry.rules, rule -> rule.uploadDays() > 0)) {
             deleted += expiry.<UploadEntry>walk(
                     (transaction, edit, after, now) -> expiry.uploads(transaction, edit, prefix, after, now));
         }
-        for (String prefix : expiry.prefixesOf(Expiry::concernsVersions)) {
+        for (String prefix : Lifecycles.prefixesOf(expiry.rules, Expiry::concernsVersions)) {
             deleted += expiry.<Place>walk(
                     (transaction, edit, after, now) -> expiry.versions(transaction, edit, prefix, after, now));
         }
@@ -139,21 +134,6 @@ final class Expiry {
                 || rule.expiryDate().isPresent()
                 || rule.noncurrentDays() > 0
                 || rule.removesLoneMarkers();
-    }
-
-    /** The prefixes of these rules, without those that another one covers. */
-    private List<String> prefixesOf(Predicate<LifecycleRule> wanted) {
-        List<String> prefixes = new ArrayList<>();
-        for (String prefix : rules.stream()
-                .filter(wanted)
-                .map(LifecycleRule::prefix)
-                .sorted()
-                .toList()) {
-            if (prefixes.isEmpty() || !prefix.startsWith(prefixes.getLast())) {
-                prefixes.add(prefix);
-            }
-        }
-        return prefixes;
     }
 
     private <P> long walk(Stepper<P> stepper) throws IOException {

@@ -1,7 +1,6 @@
 package io.onefold.objects.internal;
 
 import io.onefold.core.Blob;
-import io.onefold.core.BlobOutput;
 import io.onefold.core.Session;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectStoreException;
@@ -22,7 +21,6 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -103,9 +101,7 @@ public record TierMoves(Table table, InstantSource clock) {
             if (!tiered.isLocal() && tiered.restoredUntilMillis() > now.toEpochMilli()) {
                 throw new ObjectStoreException(Reason.RESTORE_IN_PROGRESS, "'" + key + "' is being restored already");
             }
-            long until = now.truncatedTo(ChronoUnit.DAYS)
-                    .plus(Duration.ofDays(days + 1L))
-                    .toEpochMilli();
+            long until = Lifecycles.endOfTerm(now, days).toEpochMilli();
             transaction.put(version.with(
                             new Tiered(tiered.reference(), tiered.storageClass(), until, tiered.isLocal()),
                             version.data())
@@ -160,7 +156,7 @@ public record TierMoves(Table table, InstantSource clock) {
                                 .isPresent())
                 .isPresent());
         try (Session session = table.session()) {
-            Blob fetched = isWanted ? fetch(session, fromTier) : null;
+            Blob fetched = isWanted ? Transfers.copy(session, fromTier) : null;
             table.write(session, transaction -> {
                 transaction.delete(reminder.entry.key());
                 return change(transaction, errand, (same, version, tiered) -> {
@@ -184,14 +180,6 @@ public record TierMoves(Table table, InstantSource clock) {
             transaction.put(reminder.errand.asReminder(clock.millis() + time.toMillis()));
             return true;
         });
-    }
-
-    private static Blob fetch(Session session, Sessions.Step<InputStream> fromTier) throws IOException {
-        try (InputStream in = fromTier.run();
-                BlobOutput out = session.newBlob()) {
-            out.transferFrom(in);
-            return out.finish();
-        }
     }
 
     private record Found(Entry entry, ObjectEntry version, Tiered tiered) {}

@@ -55,13 +55,15 @@ public record Transfers(Table table, InstantSource clock) {
             return false;
         }
         try (Session session = table.session()) {
+            Blob data = foreign.data();
             ObjectEntry.Multipart parts = foreign.multipart();
             ObjectEntry own = new ObjectEntry(
                     info,
-                    foreign.data() == null ? null : copy(session, foreign.data(), source),
+                    data == null ? null : copy(session, () -> source.open(data)),
                     parts == null
                             ? null
-                            : new ObjectEntry.Multipart(parts.uploadId(), copy(session, parts.partTable(), source)));
+                            : new ObjectEntry.Multipart(
+                                    parts.uploadId(), copy(session, () -> source.open(parts.partTable()))));
             return table.write(session, transaction -> {
                 BucketEdit edit = new BucketEdit(transaction, name, clock.instant());
                 requireRoom(edit.bucket(), info);
@@ -96,8 +98,8 @@ public record Transfers(Table table, InstantSource clock) {
         return bucket;
     }
 
-    static Blob copy(Session session, Blob foreign, Source source) throws IOException {
-        try (InputStream in = source.open(foreign);
+    static Blob copy(Session session, Sessions.Step<InputStream> source) throws IOException {
+        try (InputStream in = source.run();
                 BlobOutput out = session.newBlob()) {
             out.transferFrom(in);
             return out.finish();

@@ -31,7 +31,6 @@ public enum ErrorCode {
     INVALID_RANGE("InvalidRange", 416),
     INVALID_REQUEST("InvalidRequest", 400),
     INVALID_RETENTION_PERIOD("InvalidRetentionPeriod", 400),
-    INVALID_STORAGE_CLASS("InvalidStorageClass", 400),
     INVALID_TAG("InvalidTag", 400),
     INVALID_TOKEN("InvalidToken", 400),
     INVALID_URI("InvalidURI", 400),

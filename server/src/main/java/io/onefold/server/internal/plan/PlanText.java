@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A plan as a person reads it: a table of the servers, and below it, where the eye lands, the summary. */
 public final class PlanText {
@@ -18,7 +17,7 @@ public final class PlanText {
     /** {@code assumed} says that the user named no code, and {@code changed} that there is an earlier plan. */
     public static String of(PlanReport plan, boolean assumed, boolean changed) {
         String code = (plan.width() - plan.parity()) + "+" + plan.parity();
-        List<String> lines = new ArrayList<>(table(plan, changed));
+        List<String> lines = new ArrayList<>(List.of(table(plan, changed)));
         lines.add("");
         lines.add(line(
                 "groups",
@@ -73,7 +72,7 @@ public final class PlanText {
                 + (plan.localMoves() == 0 ? "" : "; and " + plan.localMoves() + " within servers");
     }
 
-    private static List<String> table(PlanReport plan, boolean changed) {
+    private static String table(PlanReport plan, boolean changed) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("server", "rack", "capacity", "used", "components", "distinguished", "receives", "sends"));
         for (ServerLoad server : plan.servers()) {
@@ -98,16 +97,11 @@ public final class PlanText {
                         ""));
             }
         }
-        String format = IntStream.range(0, rows.getFirst().size() - (changed ? 0 : 2))
-                .mapToObj(column -> (column < TEXT_COLUMNS ? "%-" : "%")
-                        + rows.stream()
-                                .mapToInt(row -> row.get(column).length())
-                                .max()
-                                .orElseThrow() + "s")
-                .collect(Collectors.joining("  "));
-        return rows.stream()
-                .map(row -> String.format(Locale.ROOT, format, row.toArray()).stripTrailing())
-                .toList();
+        return Text.table(
+                rows.stream()
+                        .map(row -> row.subList(0, row.size() - (changed ? 0 : 2)))
+                        .toList(),
+                TEXT_COLUMNS);
     }
 
     private static List<String> cells(Object... values) {
