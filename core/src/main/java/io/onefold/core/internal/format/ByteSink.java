@@ -30,18 +30,25 @@ public final class ByteSink {
     }
 
     public ByteSink fixed(long value, int widthBytes) {
+        makeRoom(widthBytes);
+        int at = size;
         for (int shift = 8 * (widthBytes - 1); shift >= 0; shift -= 8) {
-            u8((int) (value >>> shift));
+            array[at++] = (byte) (value >>> shift);
         }
+        size = at;
         return this;
     }
 
     public ByteSink varint(long value) {
+        makeRoom(1 + (Long.SIZE - 1 - Long.numberOfLeadingZeros(value | 1)) / 7);
+        int at = size;
         long rest = value;
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            u8((int) (rest | 0x80));
+            array[at++] = (byte) (rest | 0x80);
         }
-        return u8((int) rest);
+        array[at] = (byte) rest;
+        size = at + 1;
+        return this;
     }
 
     public ByteSink id(Id id) {

@@ -44,10 +44,15 @@ public final class ByteSource {
 
     public long varint() throws CorruptDataException {
         long value = 0;
+        int at = buffer.position();
         for (int shift = 0; shift < Long.SIZE - 1; shift += 7) {
-            int next = u8();
+            if (at == buffer.limit()) {
+                throw endsTooEarly();
+            }
+            byte next = buffer.get(at++);
             value |= (long) (next & 0x7F) << shift;
-            if (next < 0x80) {
+            if (next >= 0) {
+                buffer.position(at);
                 return value;
             }
         }
@@ -97,8 +102,12 @@ public final class ByteSource {
 
     private ByteBuffer require(int count) throws CorruptDataException {
         if (buffer.remaining() < count) {
-            throw new CorruptDataException("a stored record ends too early");
+            throw endsTooEarly();
         }
         return buffer;
+    }
+
+    private static CorruptDataException endsTooEarly() {
+        return new CorruptDataException("a stored record ends too early");
     }
 }
