@@ -72,16 +72,14 @@ public final class Tier implements AutoCloseable {
         Site source = Site.of(site, store, objects);
         FolderPush push = new FolderPush(bucket, prefix, Versions.Expectation.NONE, Push.Manner.USUAL);
         push.check(objects);
-        Push.Report report =
-                push.run(opening.join(source.engine().identity(), new TariffChoice(null, null, isAmazon)), source);
+        Push.Report report = push.run(source.join(opening, new TariffChoice(null, null, isAmazon)), source);
         requireNone(report.failed(), report.failures());
         return report.uploadedBytes();
     }
 
     /** Describes a site's versions and delete markers, by key and the oldest first. */
     public void list(String site, String bucket, String prefix, Consumer<ObjectInfo> versions) throws IOException {
-        new Selection(site, bucket, prefix, true)
-                .forEach(tier(), file -> versions.accept(file.version().info()));
+        new Selection(site, bucket, prefix, true).forEach(tier(), file -> versions.accept(file.info()));
     }
 
     /**

@@ -8,8 +8,13 @@ import io.onefold.core.Chunking;
 import io.onefold.core.Secret;
 import io.onefold.core.WrongKeyException;
 import io.onefold.core.internal.format.Bytes;
+import io.onefold.tiering.internal.cloud.Throttle;
+import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.cost.RewritePolicy;
+import io.onefold.tiering.internal.format.ContainerWriter;
 import io.onefold.tiering.internal.format.Ids;
+import io.onefold.tiering.internal.format.TierFile;
+import io.onefold.tiering.internal.format.WholeContainer;
 import io.onefold.tiering.internal.gc.BatchGc;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Selection;
@@ -32,6 +37,33 @@ class EncryptionTest extends TierTestBase {
     private Store encrypted(String name, int seed) throws IOException {
         Secret secret = key(seed);
         return store(name, builder -> builder.encryption(secret)).put("payroll", CONTENT);
+    }
+
+    @Test
+    void aContainerThatALateTaskWritesAgainUnderAnotherSaltIsNotTakenForDamaged() throws IOException {
+        Secret secret = Secret.keyFile(Files.write(temp.resolve("late.key"), random(9, 32)));
+        byte[] content = random(8, 2 * MIB);
+        store("paris", builder -> builder.encryption(secret))
+                .put("file", content)
+                .push("");
+        OpenTier tier = opening(cloud).unlock(secret);
+        TierReader reader = new TierReader(tier, null);
+        TierFile file = Selection.of("paris", BUCKET, "file").require(tier, "");
+        assertThat(reader.read(file, file.version().data(), 0, 1).readAllBytes())
+                .hasSize(1);
+
+        String name = cloud.names(Ids.DATA).getFirst();
+        WholeContainer first =
+                WholeContainer.fetch(tier.vault(), Ids.containerNamed(name).orElseThrow());
+        ContainerWriter again = new ContainerWriter(tier.vault(), first.table().id());
+        for (int ordinal = 0; ordinal < first.table().blocks().size(); ordinal++) {
+            again.add(first.block(ordinal));
+        }
+        cloud.classes.remove(name);
+        again.upload(Prices.load("aws"), Throttle.NONE);
+
+        assertSame(reader.readPlain(file).readAllBytes(), content);
+        assertThat(tier.manifest().read().damaged()).isEmpty();
     }
 
     @Test

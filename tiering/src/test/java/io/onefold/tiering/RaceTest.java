@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,67 @@ class RaceTest extends TierTestBase {
         });
         assertThatThrownBy(() -> gc(stalling).run()).isInstanceOf(FencedException.class);
         assertThat(assertReadyFilesRestore(FILES)).containsExactly("paris/own", "paris/shared");
+    }
+
+    @Test
+    void aCollectionThatStallsReportsNoDamageInWhatItsSuccessorHasDeleted() throws IOException {
+        cloud = Buckets.forManyRequests();
+        with("paris", "shared", "own").push("");
+        remove("paris", "shared");
+        SpyCloud stalling = overtaken("get", Ids.DATA, () -> {
+            pass(Duration.ofHours(2));
+            return gc(cloud).run();
+        });
+        assertThatThrownBy(() -> gc(stalling).run()).isInstanceOf(FencedException.class);
+        assertThat(tier().manifest().read().damaged()).isEmpty();
+    }
+
+    @Test
+    void aStreamOfShortJobsMakesABatchMergeTheIndexOnlyTwice() throws IOException {
+        cloud = Buckets.forManyRequests();
+        Store paris = with("paris", "shared", "own");
+        paris.push("own");
+        Store lyon = store("lyon");
+        List<CompletableFuture<?>> others = new CopyOnWriteArrayList<>();
+        SpyCloud view = cloud.another();
+        view.before = (verb, name) -> {
+            // At each merge another push comes, and gets as far as it can.
+            if (verb.equals("put") && name.endsWith("/index-0") && others.size() < 5) {
+                String key = "short" + others.size();
+                lyon.put(key, random(others.size(), KIB));
+                CompletableFuture<String> waits = new CompletableFuture<>();
+                OpenTier tier = opening(cloud)
+                        .telling(notice -> Optional.of(notice)
+                                .filter(text -> text.startsWith("waiting"))
+                                .ifPresent(waits::complete))
+                        .unlock(null);
+                others.add(inBackground(() -> new FolderPush(BUCKET, key, Versions.Expectation.NONE, Push.Manner.USUAL)
+                        .run(tier, lyon.site)));
+                CompletableFuture.anyOf(waits, others.getLast()).join();
+            }
+        };
+        paris.push(view, "shared", Versions.Expectation.NONE, Push.Manner.USUAL);
+        others.forEach(CompletableFuture::join);
+        assertThat(others).as("one for each merge").hasSize(2);
+        assertSame(restore("paris", "shared"), SHARED);
+        assertSame(restore("lyon", "short1"), random(1, KIB));
+    }
+
+    @Test
+    void aJobThatDiesInTheQueueHoldsOthersUpOnlyForItsLease() throws IOException {
+        cloud = Buckets.forManyRequests();
+        Store paris = with("paris", "shared", "own");
+        paris.push("own");
+        long until = now.get().plusSeconds(60).toEpochMilli();
+        tier().manifest()
+                .update(old -> old.with(
+                        new Job(old.lastJob() + 1, old.lastJob() + 1, Job.Kind.OWN_BATCH, "dead", false, true, until)));
+        OpenTier tier = opening(cloud)
+                .telling(notice -> pass(Duration.ofSeconds(notice.startsWith("waiting") ? 10 : 0)))
+                .unlock(null);
+        new FolderPush(BUCKET, "", Versions.Expectation.NONE, Push.Manner.USUAL).run(tier, paris.site);
+        assertThat(now.get().toEpochMilli()).isEqualTo(until);
+        assertThat(assertReadyFilesRestore(FILES)).hasSize(2);
     }
 
     @Test

@@ -108,8 +108,7 @@ abstract class TierTestBase {
 
         Push.Report push(Cloud to, String prefix, Versions.Expectation expectation, Push.Manner manner)
                 throws IOException {
-            return new FolderPush(BUCKET, prefix, expectation, manner)
-                    .run(opening(to).join(site.engine().identity(), tariffs), site);
+            return new FolderPush(BUCKET, prefix, expectation, manner).run(site.join(opening(to), tariffs), site);
         }
 
         void collect() throws IOException {

@@ -26,6 +26,7 @@ import io.onefold.tiering.internal.dedup.Removal;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
+import io.onefold.tiering.internal.job.Opening;
 import io.onefold.tiering.internal.job.Selection;
 import io.onefold.tiering.internal.job.Timing;
 import io.onefold.tiering.internal.life.Mover;
@@ -44,6 +45,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -293,7 +295,7 @@ class TransitionTest extends TierTestBase {
         assertThat(moveAfter(0).released()).isEqualTo(1);
         gc(cloud).run();
         assertSame(restore("paris", "a"), SHORT);
-        assertThat(filesInTier().getFirst().version().info().settings().tags()).containsEntry("set", "later");
+        assertThat(filesInTier().getFirst().info().settings().tags()).containsEntry("set", "later");
     }
 
     @Test
@@ -363,6 +365,33 @@ class TransitionTest extends TierTestBase {
         assertThat(filesInTier())
                 .hasSize(4)
                 .allMatch(file -> file.name().reference().isEmpty());
+    }
+
+    @Test
+    void aNodeThatStillReadsTheOldTierTurnsToItsCopyWhenThatFails() throws IOException {
+        paris.put("a", SHORT).put("b", CONTENT);
+        moveAfter(8);
+        SpyCloud copy = cloud.copy();
+        CloudAddress elsewhere = new CloudAddress("another", "", "");
+        Function<CloudAddress, Opening> connector = address -> opening(address.equals(elsewhere) ? copy : cloud);
+        StoreTier ofAnotherNode = StoreTier.link(paris.engine, paris.objects, connector);
+        StoreTier.link(paris.engine, paris.objects, connector);
+        assertSame(paris.get("a"), SHORT);
+
+        ofAnotherNode.attach(elsewhere, "paris", tariffs);
+        cloud.delete(cloud.names(""));
+        assertSame(paris.get("b"), CONTENT);
+    }
+
+    @Test
+    void aRestoreThatWasAskedForBeforeARestartIsDoneAfterIt() throws IOException {
+        paris.put("a", SHORT);
+        moveAfter(8);
+        paris.objects.restore(BUCKET, "a", "", 1);
+        linkThrough(cloud).settleRestores();
+        assertThat(paris.objects.head(BUCKET, "a").isLocal()).isTrue();
+        pass(Duration.ofDays(3));
+        assertThat(link.hasDueRestores()).isTrue();
     }
 
     @Test

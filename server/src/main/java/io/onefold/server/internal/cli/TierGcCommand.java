@@ -1,14 +1,11 @@
 package io.onefold.server.internal.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.onefold.server.internal.text.Text;
-import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.gc.BatchGc;
+import io.onefold.tiering.internal.gc.GcOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,16 +50,14 @@ final class TierGcCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        String name = requireNonNullElse(strategy, days == null ? "expiry" : "payback");
-        RewritePolicy.Strategy chosen = Stream.of(RewritePolicy.Strategy.values())
-                .filter(each -> each.name().equalsIgnoreCase(name))
-                .findAny()
-                .orElseThrow(() -> new UsageException("the strategies are expiry, payback and empty"));
-        if (days != null && (days < 1 || days > 36_500 || chosen != RewritePolicy.Strategy.PAYBACK)) {
-            throw new UsageException("--days is from 1 to 36500, and only for the strategy payback");
+        GcOptions options;
+        try {
+            options = GcOptions.parse(strategy, days, insideCloud);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
         }
         BatchGc.Report report = cloud.with(terminal, key, (tier, secret) -> {
-            BatchGc gc = new BatchGc(tier, chosen, requireNonNullElse(days, BatchGc.USUAL_PAYBACK_DAYS), !insideCloud);
+            BatchGc gc = options.on(tier);
             return terminal.whileShowing("collecting ...", dryRun ? gc::dryRun : gc::run);
         });
         report.damagedContainers()

@@ -11,7 +11,7 @@ final class RestoreChore implements Chore {
     static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
     private final EmbeddedTier tier;
-    private Instant lastDone = Instant.now();
+    private Instant lastDone = Instant.EPOCH;
 
     RestoreChore(EmbeddedTier tier) {
         this.tier = tier;

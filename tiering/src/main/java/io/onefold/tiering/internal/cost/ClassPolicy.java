@@ -22,11 +22,6 @@ public record ClassPolicy(Prices prices, Classes classes, int today, boolean com
     /** Where they are, a dead block still waits for the next collection: half a month, if those are monthly. */
     private static final double DAYS_TO_COLLECTION = 15;
 
-    /** For a tier that is not known to be compacted. */
-    public ClassPolicy(Prices prices, Classes classes, int today) {
-        this(prices, classes, today, false);
-    }
-
     /** Whether a block that is uploaded now should be cold. */
     public boolean wantsCold(int bytes, Need need) {
         double growth = growth(need);

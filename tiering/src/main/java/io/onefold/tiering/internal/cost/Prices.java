@@ -18,10 +18,12 @@ public record Prices(String name, String date, String source, double egressPerGb
         implements Serializable {
     public static final List<String> SHIPPED = List.of("aws", "google", "azure");
 
+    public static final double DAYS_PER_YEAR = 365.25;
+    public static final double DAYS_PER_MONTH = DAYS_PER_YEAR / 12;
+
     private static final ObjectMapper WRITER = new ObjectMapper();
 
     public static final double GB = 1 << 30;
-    public static final double DAYS_PER_MONTH = 365.25 / 12;
 
     /** One class's prices. */
     public record Tariff(

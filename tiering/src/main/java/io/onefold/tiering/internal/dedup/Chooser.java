@@ -19,28 +19,31 @@ record Chooser(ClassPolicy policy, Set<Long> damaged) implements Serializable {
 
     record Upload(Wanted wanted) implements Choice {}
 
-    Choice choose(Address address, Tally tally, @Nullable Indexed known) throws CorruptDataException {
-        Need need = known == null ? tally.need() : known.need().plus(tally.need(), policy.today());
+    Choice choose(Address address, Tally tally) throws CorruptDataException {
+        Indexed known = tally.known();
         Indexed.Copy copy = known == null ? null : bestOf(known.copies(), tally.isBase());
-        Demand source = tally.source();
         boolean needsHotCopy = copy != null
                 && copy.isCold()
-                && source != null
-                && (tally.mustBeHot() || policy.wantsHotCopy(copy.bytes(), need));
+                && tally.isOffered()
+                && (tally.mustBeHot() || policy.wantsHotCopy(copy.bytes(), wholeNeed(tally)));
         if (copy != null && !needsHotCopy) {
             return new Present(copy);
         }
-        if (source == null) {
+        if (!tally.isOffered()) {
             throw new CorruptDataException(
                     "the tier's index lacks block " + address + ", which is the base of a delta");
         }
-        Offer offer = source.offer();
-        // A whole block takes about as much as its base.
-        Offer form = tally.isBase() && offer.base() != null
-                ? new Offer(address, offer.baseBytes(), null, 0, tally.need())
-                : new Offer(address, offer.bytes(), offer.base(), offer.baseBytes(), tally.need());
+        Offer offer = tally.offer(address);
         return new Upload(new Wanted(
-                source.use(), form, copy == null && !tally.mustBeHot() && policy.wantsCold(form.bytes(), need)));
+                tally.source(),
+                offer,
+                copy == null && !tally.mustBeHot() && policy.wantsCold(offer.bytes(), wholeNeed(tally))));
+    }
+
+    /** That of the batch's files and the tier's together. */
+    private Need wholeNeed(Tally tally) {
+        Indexed known = tally.known();
+        return known == null ? tally.need() : known.need().plus(tally.need(), policy.today());
     }
 
     /** While any container is damaged, no delta is trusted, since its base may be there. */

@@ -1,6 +1,5 @@
 package io.onefold.tiering.internal.dedup;
 
-import io.onefold.core.Address;
 import io.onefold.tiering.internal.flow.Channel;
 import io.onefold.tiering.internal.flow.Flow;
 import io.onefold.tiering.internal.flow.Part;
@@ -8,15 +7,14 @@ import io.onefold.tiering.internal.format.BatchPlan;
 import io.onefold.tiering.internal.format.Coding;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
-import io.onefold.tiering.internal.format.Indexed;
+import io.onefold.tiering.internal.format.IndexPiece;
 import io.onefold.tiering.internal.format.ProcessedPage;
 import io.onefold.tiering.internal.format.Slot;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -78,27 +76,42 @@ record CommitSteps(int job, int pages, int additionBits, Set<Long> missing, Set<
     /** Writes {@code old} with the batch's additions, as the index of job {@code target}. */
     Index merge(Flow flow, Index old, int target, int bits, int today) throws IOException {
         flow.run(1 << bits, List.of(), part -> {
-            Map<Address, Indexed> entries = old.read(part.vault(), bits, part.number());
-            for (Indexed addition : additionsFor(part, bits)) {
-                if (addition.copies().stream().allMatch(copy -> isKept(copy.slot(), copy.isWhole()))) {
-                    entries.merge(addition.address(), addition, (known, added) -> known.plus(added, today));
+            AddressMap<IndexPiece.Entry> additions = keptAdditions(part, bits);
+            BitSet merged = new BitSet();
+            IndexPiece piece = new IndexPiece();
+            old.forEach(part.vault(), bits, part.number(), known -> {
+                int number = additions.numberOf(known.address());
+                if (number < 0) {
+                    piece.add(known);
+                } else {
+                    piece.add(known.decode().plus(additions.value(number).decode(), today));
+                    merged.set(number);
+                }
+            });
+            for (int number = 0; number < additions.size(); number++) {
+                if (!merged.get(number)) {
+                    piece.add(additions.value(number));
                 }
             }
-            Index.write(part.vault(), Ids.index(target, part.number()), entries.values());
-            part.report(ENTRIES, (long) entries.size());
+            piece.write(part.vault(), Ids.index(target, part.number()));
+            part.report(ENTRIES, piece.size());
         });
-        Index merged = new Index(target, bits, flow.sum(ENTRIES));
+        Index next = new Index(target, bits, flow.sum(ENTRIES));
         flow.drop(ENTRIES);
-        return merged;
+        return next;
     }
 
     /** The batch may have had more buckets than the index, or fewer. */
-    private List<Indexed> additionsFor(Part part, int bits) throws IOException {
+    private AddressMap<IndexPiece.Entry> keptAdditions(Part part, int bits) throws IOException {
         int first = (int) ((long) part.number() << additionBits >>> bits);
-        List<Indexed> additions = new ArrayList<>();
+        AddressMap<IndexPiece.Entry> additions = new AddressMap<>();
         for (int bucket = first; bucket < first + Math.max(1, (1 << additionBits) >>> bits); bucket++) {
-            additions.addAll(Index.read(part.vault(), Ids.additions(job, bucket), bits, part.number())
-                    .values());
+            IndexPiece.forEach(part.vault(), Ids.additions(job, bucket), bits, part.number(), addition -> {
+                if (missing.isEmpty()
+                        || addition.decode().copies().stream().allMatch(copy -> isKept(copy.slot(), copy.isWhole()))) {
+                    additions.computeIfAbsent(addition.address(), () -> addition);
+                }
+            });
         }
         return additions;
     }

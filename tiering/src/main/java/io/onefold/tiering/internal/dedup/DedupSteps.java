@@ -3,6 +3,7 @@ package io.onefold.tiering.internal.dedup;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Address;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.tiering.internal.flow.Channel;
 import io.onefold.tiering.internal.flow.Flow;
@@ -12,6 +13,7 @@ import io.onefold.tiering.internal.format.Coding;
 import io.onefold.tiering.internal.format.ContainerRow;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
+import io.onefold.tiering.internal.format.IndexPiece;
 import io.onefold.tiering.internal.format.Indexed;
 import io.onefold.tiering.internal.format.Offer;
 import io.onefold.tiering.internal.format.Order;
@@ -23,10 +25,12 @@ import io.onefold.tiering.internal.format.UnprocessedPage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -81,9 +85,9 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** Still step 1: a use that a delta will answer needs that delta's base, which is in another bucket. */
     private void demandBases(Part part) throws IOException {
-        Map<Address, Chooser.Choice> choices = choose(part, Tally.of(part, List.of(DEMANDS), today()));
+        AddressMap<Tally> tallies = Tally.of(part, List.of(DEMANDS), index, bits, today());
         part.read(DEMANDS, demand -> {
-            switch (requireNonNull(choices.get(demand.address()))) {
+            switch (choose(demand, tallies)) {
                 case Chooser.Present(Indexed.Copy copy) -> demandBase(part, demand, copy.base(), copy.isCold());
                 case Chooser.Upload(Wanted wanted) ->
                     demandBase(part, demand, wanted.offer().base(), wanted.isCold());
@@ -102,11 +106,10 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
     /** The end of step 1. It chooses as the last pass did, except that a block which has become a base is whole. */
     private void chooseCopies(Part part) throws IOException {
         List<Channel<Demand>> channels = List.of(DEMANDS, BASE_DEMANDS);
-        Map<Address, Tally> tallies = Tally.of(part, channels, today());
-        Map<Address, Chooser.Choice> choices = choose(part, tallies);
+        AddressMap<Tally> tallies = Tally.of(part, channels, index, bits, today());
         for (Channel<Demand> channel : channels) {
             part.read(channel, demand -> {
-                switch (requireNonNull(choices.get(demand.address()))) {
+                switch (choose(demand, tallies)) {
                     case Chooser.Present(Indexed.Copy copy) -> answer(part, demand.use(), copy.slot());
                     case Chooser.Upload(Wanted wanted)
                     when wanted.use().equals(demand.use()) ->
@@ -115,29 +118,25 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
                 }
             });
         }
-        for (Map.Entry<Address, Tally> block : tallies.entrySet()) {
-            if (choices.get(block.getKey()) instanceof Chooser.Present) {
-                part.send(
-                        ADDITIONS,
-                        part.number(),
-                        new Indexed(block.getKey(), block.getValue().need(), List.of()));
+        for (int number = 0; number < tallies.size(); number++) {
+            Address address = tallies.address(number);
+            Tally tally = tallies.value(number);
+            if (tally.known() != null && chooser.choose(address, tally) instanceof Chooser.Present) {
+                part.send(ADDITIONS, part.number(), new Indexed(address, tally.need(), List.of()));
             }
         }
     }
 
-    private Map<Address, Chooser.Choice> choose(Part part, Map<Address, Tally> tallies) throws IOException {
-        Map<Address, Indexed> known = tallies.isEmpty() ? Map.of() : index.read(part.vault(), bits, part.number());
-        Map<Address, Chooser.Choice> choices = HashMap.newHashMap(tallies.size());
-        for (Map.Entry<Address, Tally> block : tallies.entrySet()) {
-            choices.put(block.getKey(), chooser.choose(block.getKey(), block.getValue(), known.get(block.getKey())));
-        }
-        return choices;
+    /** Choosing again for each use is cheaper than keeping the choices. */
+    private Chooser.Choice choose(Demand demand, AddressMap<Tally> tallies) throws CorruptDataException {
+        return chooser.choose(demand.address(), requireNonNull(tallies.get(demand.address())));
     }
 
     /** Step 2: a page's new blocks go into containers, in the order of their files. */
     private void fillContainers(Part part) throws IOException {
-        List<Wanted> blocks = part.readAll(WANTED);
-        blocks.sort(Wanted.AS_IN_THE_FILES);
+        Wanted[] byRank = new Wanted[Wanted.RANKS];
+        part.read(WANTED, wanted -> byRank[wanted.rank()] = wanted);
+        List<Wanted> blocks = Arrays.stream(byRank).filter(Objects::nonNull).toList();
         Packer packer = new Packer(job, part.number());
         Map<Long, List<Order.Item>> orders = new TreeMap<>();
         for (Wanted wanted : blocks) {
@@ -172,15 +171,12 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** Step 3: the other uses of new blocks learn their slots. The index gets them only once they have been uploaded. */
     private void noteAdditions(Part part) throws IOException {
-        Map<Address, Indexed> additions = new HashMap<>();
-        part.read(ADDITIONS, entry -> additions.put(entry.address(), entry));
-        part.read(
-                WAITING,
-                demand -> answer(
-                        part,
-                        demand.use(),
-                        requireNonNull(additions.get(demand.address())).firstSlot()));
-        Index.write(part.vault(), Ids.additions(job, part.number()), additions.values());
+        List<Indexed> additions = part.readAll(ADDITIONS);
+        Map<Address, Slot> awaited = new HashMap<>();
+        part.read(WAITING, demand -> awaited.put(demand.address(), Slot.NONE));
+        additions.forEach(entry -> awaited.replace(entry.address(), entry.firstSlot()));
+        part.read(WAITING, demand -> answer(part, demand.use(), requireNonNull(awaited.get(demand.address()))));
+        IndexPiece.of(additions).write(part.vault(), Ids.additions(job, part.number()));
     }
 
     /** The end of step 3. */

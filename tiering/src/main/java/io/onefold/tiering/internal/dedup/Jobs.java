@@ -9,7 +9,6 @@ import io.onefold.tiering.internal.job.FencedException;
 import io.onefold.tiering.internal.job.Lease;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -38,10 +37,8 @@ public final class Jobs {
     public static void endAbandoned(OpenTier tier, Predicate<Job> isDead) throws IOException {
         long now = tier.timing().clock().millis();
         for (Job job : tier.manifest().read().jobs()) {
-            // A lease that ends far ahead comes from a wrong clock, and waiting for it could take years.
-            boolean hasLapsed = job.untilMillis() <= now
-                    || job.untilMillis() > now + Duration.ofDays(1).toMillis();
-            Optional<Lease> lease = hasLapsed || isDead.test(job) ? Lease.tryToTakeOver(tier, job) : Optional.empty();
+            Optional<Lease> lease =
+                    job.hasLapsed(now) || isDead.test(job) ? Lease.tryToTakeOver(tier, job) : Optional.empty();
             if (lease.isPresent()) {
                 end(tier, job, lease.get());
             }

@@ -1,5 +1,7 @@
 package io.onefold.tiering.internal.dedup;
 
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.ForeignFileException;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
 import io.onefold.tiering.internal.format.BatchPlan;
 import io.onefold.tiering.internal.format.Catalog;
@@ -54,7 +56,8 @@ final class Readiness {
         List<TierFile> files;
         try {
             files = shipment.files(vault);
-        } catch (MissingObjectException withdrawn) {
+        } catch (MissingObjectException | CorruptDataException | ForeignFileException withdrawnOrDamaged) {
+            // The batch deletes what is left of it, and a site that still waits sends it again.
             return ready;
         }
         long start = Ids.position(Ids.page(plan.job(), plan.firstPageOf(shipment)), 0);

@@ -35,7 +35,7 @@ public record Removal(Selection which, String versionId, boolean onlyExpired, bo
         LongAdder bytes = new LongAdder();
         LongAdder spared = new LongAdder();
         which.forEach(tier, file -> {
-            ObjectInfo info = file.version().info();
+            ObjectInfo info = file.info();
             if ((!versionId.isEmpty() && !versionId.equals(info.versionId()))
                     || (onlyExpired && file.need().lastDay() >= tier.timing().today())) {
                 return;

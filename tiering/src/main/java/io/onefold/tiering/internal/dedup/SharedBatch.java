@@ -1,6 +1,7 @@
 package io.onefold.tiering.internal.dedup;
 
-import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.core.CorruptDataException;
+import io.onefold.core.ForeignFileException;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.format.BatchPlan;
@@ -12,44 +13,35 @@ import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Timing;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs BatchDedup for all the sites that have offered recipes. It needs nothing but the bucket. */
 public final class SharedBatch {
-    /** With more, the plan would outgrow the memory of those who read it. */
-    private static final int MAX_SHIPMENTS = 10_000;
 
     /** The waiting shipments are those whose sites did not upload. They are offered to the next batch. */
     public record Report(long shipments, long readyFiles, long containers, long uploadedBytes, long waitingShipments) {}
 
     private final OpenTier tier;
+    private final Inbox inbox;
 
     public SharedBatch(OpenTier tier) {
         this.tier = tier;
+        inbox = new Inbox(tier);
     }
 
     /** A site that does not upload its share is left out of the next round, in which the others take that over. */
     public Report run() throws IOException {
-        List<String> heads = new ArrayList<>();
-        tier.cloud()
-                .list(
-                        Ids.INBOX,
-                        page -> page.stream()
-                                .map(Cloud.Listed::name)
-                                .filter(name -> name.endsWith(Shipment.OFFERED))
-                                .limit(MAX_SHIPMENTS - heads.size())
-                                .forEach(heads::add));
+        List<String> heads = inbox.heads();
         Report total = new Report(heads.size(), 0, 0, 0, 0);
-        List<Shipment> left = stillOffered(heads);
+        List<Shipment> left = inbox.stillOffered(heads);
         while (!left.isEmpty()) {
             try (Lease lease = Jobs.begin(tier, Job.Kind.SHARED_BATCH, "")) {
                 List<Shipment> offered =
-                        stillOffered(left.stream().map(Shipment::head).toList());
+                        inbox.stillOffered(left.stream().map(Shipment::head).toList());
                 Batch batch = new Batch(tier, lease);
-                BatchPlan plan = planUnlessWithdrawn(batch, offered);
+                BatchPlan plan = planIfAllAreWhole(batch, offered);
                 if (plan != null) {
                     awaitUploads(batch, plan);
                     Batch.Outcome outcome = batch.commit(plan);
@@ -68,31 +60,11 @@ public final class SharedBatch {
         return total;
     }
 
-    private List<Shipment> stillOffered(List<String> heads) throws IOException {
-        List<Shipment> shipments = new ArrayList<>();
-        for (String head : heads) {
-            try {
-                shipments.add(Shipment.read(tier.vault(), head));
-            } catch (MissingObjectException withdrawn) {
-                tier.tell("a site has withdrawn its recipes");
-            }
-        }
-        return shipments;
-    }
-
-    /** A withdrawal deletes the head first. So a missing page under a head that is there is damage, and that is dropped. */
-    private @Nullable BatchPlan planUnlessWithdrawn(Batch batch, List<Shipment> shipments) throws IOException {
+    private @Nullable BatchPlan planIfAllAreWhole(Batch batch, List<Shipment> shipments) throws IOException {
         try {
             return batch.plan(shipments);
-        } catch (MissingObjectException e) {
-            boolean isExplained = false;
-            for (Shipment shipment : shipments) {
-                if (tier.cloud().list(Shipment.folderOf(shipment.head())).size() <= shipment.pages()) {
-                    shipment.delete(tier.cloud());
-                    isExplained = true;
-                }
-            }
-            if (!isExplained) {
+        } catch (MissingObjectException | CorruptDataException | ForeignFileException e) {
+            if (!inbox.dropUnreadable(shipments)) {
                 throw e;
             }
             return null;

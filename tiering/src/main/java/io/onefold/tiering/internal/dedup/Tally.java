@@ -4,11 +4,11 @@ import io.onefold.core.Address;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.flow.Channel;
 import io.onefold.tiering.internal.flow.Part;
+import io.onefold.tiering.internal.format.Index;
+import io.onefold.tiering.internal.format.Indexed;
+import io.onefold.tiering.internal.format.Offer;
 import java.io.IOException;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The sum of the demands on one block. It is the same in whichever order they come, as a step that is run again needs. */
@@ -16,26 +16,38 @@ public final class Tally {
     /** Whole numbers add up alike in any order, and floats do not. */
     private static final double UNITS_PER_RESTORE = 1 << 20;
 
-    private static final Comparator<Demand> BEST_SOURCE = Comparator.comparing(
-                    (Demand demand) -> demand.use().isBase())
-            .thenComparingLong(demand -> demand.use().position());
-
     private int lastDay;
     private int daysLeft;
     private long restoreUnits;
     private long references;
     private boolean isBase;
     private boolean mustBeHot;
-    private @Nullable Demand source;
+    // The source, which is not kept as a demand because that is five objects for each block.
+    private long sourcePosition;
+    private boolean sourceIsBase;
+    private int bytes;
+    private @Nullable Address base;
+    private int baseBytes;
 
-    /** Adds up a partition's demands in these channels, by address. */
-    public static Map<Address, Tally> of(Part part, List<Channel<Demand>> channels, int today) throws IOException {
-        Map<Address, Tally> tallies = new HashMap<>();
+    private @Nullable Indexed known;
+
+    /** Adds up a partition's demands in these channels, by address. The index streams past, so only what they ask for is held. */
+    public static AddressMap<Tally> of(Part part, List<Channel<Demand>> channels, Index index, int bits, int today)
+            throws IOException {
+        AddressMap<Tally> tallies = new AddressMap<>();
         for (Channel<Demand> channel : channels) {
             part.read(
                     channel,
-                    demand -> tallies.computeIfAbsent(demand.address(), absent -> new Tally())
+                    demand -> tallies.computeIfAbsent(demand.address(), Tally::new)
                             .add(demand, today));
+        }
+        if (tallies.size() > 0) {
+            index.forEach(part.vault(), bits, part.number(), entry -> {
+                Tally tally = tallies.get(entry.address());
+                if (tally != null) {
+                    tally.known = entry.decode();
+                }
+            });
         }
         return tallies;
     }
@@ -51,9 +63,23 @@ public final class Tally {
         references += need.references();
         isBase |= demand.use().isBase();
         mustBeHot |= demand.mustBeHot();
-        if (demand.offer().bytes() > 0 && (source == null || BEST_SOURCE.compare(demand, source) < 0)) {
-            source = demand;
+        Offer offer = demand.offer();
+        if (offer.bytes() > 0 && (bytes == 0 || isBetterSource(demand.use()))) {
+            sourcePosition = demand.use().position();
+            sourceIsBase = demand.use().isBase();
+            bytes = offer.bytes();
+            base = offer.base();
+            baseBytes = offer.baseBytes();
         }
+    }
+
+    private boolean isBetterSource(Use use) {
+        return use.isBase() == sourceIsBase ? use.position() < sourcePosition : sourceIsBase;
+    }
+
+    /** Its entry in the index. */
+    public @Nullable Indexed known() {
+        return known;
     }
 
     public Need need() {
@@ -70,9 +96,20 @@ public final class Tally {
         return mustBeHot;
     }
 
-    /** The first use whose site has the block. A new copy goes where that stands in its file. */
-    @Nullable
-    Demand source() {
-        return source;
+    /** Whether any use's site has the block. */
+    boolean isOffered() {
+        return bytes > 0;
+    }
+
+    /** The first such use. A new copy goes where that stands in its file. */
+    Use source() {
+        return new Use(sourcePosition, sourceIsBase);
+    }
+
+    /** How that site is to upload it. A whole block takes about as much as its base. */
+    Offer offer(Address address) {
+        return isBase && base != null
+                ? new Offer(address, baseBytes, null, 0, need())
+                : new Offer(address, bytes, base, baseBytes, need());
     }
 }

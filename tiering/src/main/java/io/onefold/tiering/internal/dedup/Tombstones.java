@@ -1,8 +1,6 @@
 package io.onefold.tiering.internal.dedup;
 
-import io.onefold.tiering.internal.format.Contents;
 import io.onefold.tiering.internal.format.FileName;
-import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.Lease;
@@ -12,7 +10,6 @@ import java.util.Collection;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** The only way by which a file leaves the tier. Its blocks go with a later collection. */
 public final class Tombstones {
@@ -26,13 +23,7 @@ public final class Tombstones {
             return;
         }
         try (Lease lease = Jobs.begin(tier, Job.Kind.OWN_BATCH, "")) {
-            lease.commit((old, job) -> {
-                AtomicInteger written = new AtomicInteger();
-                return new Contents(
-                        old.index(),
-                        old.catalog().edit(tier.vault(), removals, () -> Ids.catalog(job, written.getAndIncrement())),
-                        old.containerLists());
-            });
+            lease.commit((old, job) -> old.withFiles(tier.vault(), removals, job));
         }
     }
 }

@@ -1,8 +1,8 @@
 package io.onefold.tiering.internal.dedup;
 
 import io.onefold.tiering.internal.format.Coding;
+import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Offer;
-import java.util.Comparator;
 
 /** A new copy of a block, on its way to the page whose site uploads it. Its offer has the need of all its uses. */
 record Wanted(Use use, Offer offer, boolean isCold) {
@@ -13,7 +13,10 @@ record Wanted(Use use, Offer offer, boolean isCold) {
                 return new Wanted(demand.use(), demand.offer(), !demand.mustBeHot());
             });
 
-    /** A base comes just before the first delta that needs it, so a restore finds them together. */
-    static final Comparator<Wanted> AS_IN_THE_FILES = Comparator.comparingLong((Wanted wanted) -> wanted.use.position())
-            .thenComparing(wanted -> !wanted.use.isBase());
+    static final int RANKS = 2 * Ids.PAGE_ENTRIES;
+
+    /** Its place among its page's uses. A base comes just before the first delta that needs it, so a restore finds them together. */
+    int rank() {
+        return 2 * Ids.indexAt(use.position()) + (use.isBase() ? 0 : 1);
+    }
 }

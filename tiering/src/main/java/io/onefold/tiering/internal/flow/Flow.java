@@ -9,7 +9,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One run of a job on an engine. The engine sees only chunks of bytes, which may arrive in any order. */
+/** One run of a job on an engine. The engine sees only chunks of bytes, which may arrive in any order, and joined. */
 public interface Flow extends Closeable {
     /** Where jobs run: in this process, or on Spark. */
     interface Engine {

@@ -4,6 +4,7 @@ import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.work.Workers;
 import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.cloud.Threads;
+import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Vault;
 import java.io.IOException;
 import java.util.List;
@@ -15,14 +16,16 @@ public record LocalEngine(int threads, int partitionBlocks, long bufferBytes) im
     /** What a partition takes on the heap for each of its blocks, at the most. */
     private static final int HEAP_BYTES_PER_BLOCK = 600;
 
-    private static final int MAX_PARTITION_BLOCKS = 1 << 17;
+    /** So few that a partition's tables stay in the processor's cache, and little of it outlives a young collection. */
+    private static final int MAX_PARTITION_BLOCKS = 1 << 15;
 
     /** One that takes a quarter of the heap, or less. */
     public static LocalEngine fitting() {
         long bytes = Runtime.getRuntime().maxMemory() / 4;
         int blocks = (int) Math.min(MAX_PARTITION_BLOCKS, bytes / HEAP_BYTES_PER_BLOCK);
         return new LocalEngine(
-                Math.clamp(bytes / blocks / HEAP_BYTES_PER_BLOCK, 1, Workers.CORES),
+                // A page of recipes is a partition too.
+                Math.clamp(bytes / Ids.PAGE_ENTRIES / HEAP_BYTES_PER_BLOCK, 1, Workers.CORES),
                 blocks,
                 Math.min(bytes / 4, 256 << 20));
     }

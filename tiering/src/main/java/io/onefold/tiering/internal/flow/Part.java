@@ -5,9 +5,10 @@ import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.format.Vault;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One partition of a step: its records, and its way to the bucket and to later steps. */
 public final class Part {
@@ -17,7 +18,7 @@ public final class Part {
     private final Vault vault;
     private final int number;
     private final Flow.Exchange exchange;
-    private final Map<Long, ByteSink> buffers = new HashMap<>();
+    private final IdentityHashMap<Channel<?>, List<@Nullable ByteSink>> buffers = new IdentityHashMap<>();
     private long bufferedBytes;
 
     private Part(Vault vault, int number, Flow.Exchange exchange) {
@@ -59,14 +60,21 @@ public final class Part {
     }
 
     public <T> void send(Channel<T> channel, int partition, T record) throws IOException {
-        long key = (long) partition << Byte.SIZE | channel.number();
-        ByteSink buffer = buffers.computeIfAbsent(key, absent -> new ByteSink());
+        List<@Nullable ByteSink> byPartition = buffers.computeIfAbsent(channel, absent -> new ArrayList<>());
+        while (byPartition.size() <= partition) {
+            byPartition.add(null);
+        }
+        ByteSink buffer = byPartition.get(partition);
+        if (buffer == null) {
+            buffer = new ByteSink();
+            byPartition.set(partition, buffer);
+        }
         int before = buffer.size();
         channel.coding().writer().accept(record, buffer);
         bufferedBytes += buffer.size() - before;
         if (buffer.size() >= CHUNK_BYTES) {
-            buffers.remove(key);
-            write(key, buffer);
+            byPartition.set(partition, null);
+            write(channel, partition, buffer);
         } else if (bufferedBytes >= MAX_BUFFERED_BYTES) {
             flush();
         }
@@ -78,14 +86,19 @@ public final class Part {
     }
 
     private void flush() throws IOException {
-        for (Map.Entry<Long, ByteSink> buffer : buffers.entrySet()) {
-            write(buffer.getKey(), buffer.getValue());
+        for (Map.Entry<Channel<?>, List<@Nullable ByteSink>> channel : buffers.entrySet()) {
+            for (int partition = 0; partition < channel.getValue().size(); partition++) {
+                ByteSink buffer = channel.getValue().get(partition);
+                if (buffer != null) {
+                    write(channel.getKey(), partition, buffer);
+                }
+            }
         }
         buffers.clear();
     }
 
-    private void write(long key, ByteSink buffer) throws IOException {
+    private void write(Channel<?> channel, int partition, ByteSink buffer) throws IOException {
         bufferedBytes -= buffer.size();
-        exchange.write((int) (key & 0xFF), (int) (key >>> Byte.SIZE), buffer.view());
+        exchange.write(channel.number(), partition, buffer.view());
     }
 }

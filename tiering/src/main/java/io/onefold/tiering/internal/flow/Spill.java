@@ -1,7 +1,5 @@
 package io.onefold.tiering.internal.flow;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.tiering.internal.cloud.Sink;
 import java.io.BufferedOutputStream;
@@ -25,16 +23,26 @@ import org.jspecify.annotations.Nullable;
  * are opened, so a killed job leaves none. No channel is read and written at the same time.
  */
 public final class Spill implements Closeable {
+    /** Small chunks are joined up to this size, so that one read brings many. */
+    private static final int RUN_BYTES = 256 << 10;
+
+    private static final int OVERHEAD_BYTES_PER_CHUNK = 48;
+    private static final int LINK_BYTES = Long.BYTES + Integer.BYTES;
+
     private final long limitBytes;
     private final Map<Integer, Lane> lanes = new HashMap<>();
     private long heldBytes;
+
+    /** Some of a partition's chunks in a file. They follow a link to the run before, and {@code length} counts both. */
+    private record Run(long position, int length) {
+        static final Run NONE = new Run(0, 0);
+    }
 
     /** One channel. */
     private static final class Lane {
         final Map<Integer, List<Bytes>> held = new HashMap<>();
 
-        /** Where each partition's last run starts. A run is the start of the one before it, or -1, a count, and its chunks. */
-        final Map<Integer, Long> lastRuns = new HashMap<>();
+        final Map<Integer, Run> lastRuns = new HashMap<>();
 
         @Nullable
         FileChannel file;
@@ -49,13 +57,17 @@ public final class Spill implements Closeable {
                 .held
                 .computeIfAbsent(partition, absent -> new ArrayList<>())
                 .add(chunk);
-        heldBytes += chunk.array().length;
+        heldBytes += heapBytesOf(chunk);
         if (heldBytes > limitBytes) {
             for (Lane lane : lanes.values()) {
                 spill(lane);
             }
             heldBytes = 0;
         }
+    }
+
+    private static long heapBytesOf(Bytes chunk) {
+        return (long) chunk.array().length + OVERHEAD_BYTES_PER_CHUNK;
     }
 
     private Lane lane(int channel) {
@@ -77,14 +89,20 @@ public final class Spill implements Closeable {
         DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(lane.file), 1 << 18));
         for (Map.Entry<Integer, List<Bytes>> partition : lane.held.entrySet()) {
-            out.writeLong(requireNonNullElse(lane.lastRuns.put(partition.getKey(), position), -1L));
-            out.writeInt(partition.getValue().size());
-            position += Long.BYTES + Integer.BYTES;
+            Run last = lane.lastRuns.getOrDefault(partition.getKey(), Run.NONE);
+            boolean isOpen = false;
             for (Bytes chunk : partition.getValue()) {
-                out.writeInt(chunk.length());
+                if (!isOpen || last.length + chunk.length() > RUN_BYTES) {
+                    out.writeLong(last.position);
+                    out.writeInt(last.length);
+                    last = new Run(position, LINK_BYTES);
+                    isOpen = true;
+                }
                 out.write(chunk.array(), chunk.offset(), chunk.length());
-                position += Integer.BYTES + chunk.length();
+                last = new Run(last.position, last.length + chunk.length());
+                position = last.position + last.length;
             }
+            lane.lastRuns.put(partition.getKey(), last);
         }
         out.flush();
         lane.held.clear();
@@ -92,23 +110,19 @@ public final class Spill implements Closeable {
 
     public void read(int channel, int partition, Sink<Bytes> chunks) throws IOException {
         List<Bytes> held;
-        long run;
+        Run run;
         FileChannel file;
         synchronized (this) {
             Lane lane = lane(channel);
             held = lane.held.getOrDefault(partition, List.of());
-            run = lane.lastRuns.getOrDefault(partition, -1L);
+            run = lane.lastRuns.getOrDefault(partition, Run.NONE);
             file = lane.file;
         }
-        while (file != null && run >= 0) {
-            ByteBuffer head = read(file, run, Long.BYTES + Integer.BYTES).buffer();
-            long position = run + head.remaining();
-            run = head.getLong();
-            for (int left = head.getInt(); left > 0; left--) {
-                int length = read(file, position, Integer.BYTES).buffer().getInt();
-                chunks.accept(read(file, position + Integer.BYTES, length));
-                position += Integer.BYTES + length;
-            }
+        while (file != null && run.length > 0) {
+            Bytes stored = read(file, run.position, run.length);
+            chunks.accept(stored.slice(LINK_BYTES, run.length - LINK_BYTES));
+            ByteBuffer link = stored.buffer();
+            run = new Run(link.getLong(), link.getInt());
         }
         for (Bytes chunk : held) {
             chunks.accept(chunk);
@@ -128,7 +142,7 @@ public final class Spill implements Closeable {
     synchronized void drop(int channel) throws IOException {
         Lane lane = lane(channel);
         lanes.remove(channel);
-        lane.held.values().forEach(chunks -> chunks.forEach(chunk -> heldBytes -= chunk.array().length));
+        lane.held.values().forEach(chunks -> chunks.forEach(chunk -> heldBytes -= heapBytesOf(chunk)));
         if (lane.file != null) {
             lane.file.close();
         }

@@ -4,7 +4,10 @@ import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import java.io.IOException;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -15,6 +18,14 @@ import java.util.stream.Stream;
  */
 public record Contents(Index index, Catalog catalog, List<String> containerLists) {
     static final Contents EMPTY = new Contents(Index.EMPTY, Catalog.EMPTY, List.of());
+
+    /** With {@linkplain Catalog#edit these changes}, whose pages it writes under that job's number. */
+    public Contents withFiles(Vault vault, NavigableMap<FileName, Optional<TierFile>> changes, int job)
+            throws IOException {
+        AtomicInteger written = new AtomicInteger();
+        return new Contents(
+                index, catalog.edit(vault, changes, () -> Ids.catalog(job, written.getAndIncrement())), containerLists);
+    }
 
     /** The objects that this needs and {@code next} does not, as far as a batch can tell. */
     public List<String> replacedIn(Contents next) {

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param copies none only in a batch's additions, for a block that just has more references
  */
 public record Indexed(Address address, Need need, List<Copy> copies) {
-    public static final Coding<Indexed> CODING =
-            new Coding<>((entry, sink) -> entry.writeAfter(Slot.NONE, sink), source -> readAfter(Slot.NONE, source));
+    public static final Coding<Indexed> CODING = new Coding<>(
+            (entry, sink) -> entry.writeBody(sink.address(entry.address)),
+            source -> readBody(source.address(), source));
 
     /** Its {@code bytes} are what its site expected it to take. */
     public record Copy(Slot slot, int bytes, @Nullable Address base) {
@@ -34,31 +35,34 @@ public record Indexed(Address address, Need need, List<Copy> copies) {
         return new Indexed(
                 address,
                 need.plus(other.need, today),
-                Stream.concat(copies.stream(), other.copies.stream())
-                        .sorted(Comparator.comparing(Copy::slot))
-                        .toList());
+                other.copies.isEmpty()
+                        ? copies
+                        : Stream.concat(copies.stream(), other.copies.stream())
+                                .sorted(Comparator.comparing(Copy::slot))
+                                .toList());
     }
 
     public Slot firstSlot() {
-        return copies.isEmpty() ? Slot.NONE : copies.getFirst().slot;
+        return copies.isEmpty() ? Slot.NONE : copies.get(0).slot;
     }
 
-    void writeAfter(Slot previous, ByteSink sink) {
-        need.writeTo(sink.address(address));
+    /** All but the address. */
+    ByteSink writeBody(ByteSink sink) {
+        need.writeTo(sink);
         sink.varint(copies.size());
-        for (Copy copy : copies) {
-            copy.slot.writeAfter(previous, sink);
+        for (int i = 0; i < copies.size(); i++) {
+            Copy copy = copies.get(i);
+            copy.slot.writeTo(sink);
             Coding.writeOptional(copy.base, sink.varint(copy.bytes));
         }
+        return sink;
     }
 
-    static Indexed readAfter(Slot previous, ByteSource source) throws CorruptDataException {
-        Address address = source.address();
+    static Indexed readBody(Address address, ByteSource source) throws CorruptDataException {
         Need need = Need.readFrom(source);
         Copy[] copies = new Copy[source.count()];
         for (int i = 0; i < copies.length; i++) {
-            copies[i] = new Copy(
-                    Slot.readAfter(previous, source), source.varint(Integer.MAX_VALUE), Coding.readOptional(source));
+            copies[i] = new Copy(Slot.readFrom(source), source.varint(Integer.MAX_VALUE), Coding.readOptional(source));
         }
         return new Indexed(address, need, List.of(copies));
     }

@@ -1,6 +1,7 @@
 package io.onefold.tiering.internal.format;
 
 import io.onefold.core.FormatTooNewException;
+import java.time.Duration;
 import java.util.stream.Stream;
 
 /**
@@ -9,21 +10,25 @@ import java.util.stream.Stream;
  * @param number in the names of what it has written so far
  * @param holder a newer number, once it has begun to commit or has been taken over
  * @param lane the same for a job that was interrupted and the one that resumes it
+ * @param isQueued whether it waits for its turn to commit, or has that. The lowest holder is first
  * @param untilMillis when others may take it for dead. A wrong clock only wastes work
  */
-public record Job(int number, int holder, Kind kind, String lane, boolean isPlanned, long untilMillis) {
+public record Job(
+        int number, int holder, Kind kind, String lane, boolean isPlanned, boolean isQueued, long untilMillis) {
     static final Coding<Job> CODING = new Coding<>(
             (job, sink) -> sink.varint(job.number)
                     .varint(job.holder)
                     .u8(job.kind.letter)
                     .text(job.lane)
                     .u8(job.isPlanned ? 1 : 0)
+                    .u8(job.isQueued ? 1 : 0)
                     .varint(job.untilMillis),
             source -> new Job(
                     source.varint(Ids.MAX_JOB),
                     source.varint(Ids.MAX_JOB),
                     Kind.of(source.u8()),
                     source.text(),
+                    source.u8() == 1,
                     source.u8() == 1,
                     source.varint()));
 
@@ -54,15 +59,25 @@ public record Job(int number, int holder, Kind kind, String lane, boolean isPlan
         }
     }
 
+    /** A lease that ends far ahead comes from a wrong clock, and waiting for it could take years. */
+    public boolean hasLapsed(long nowMillis) {
+        return untilMillis <= nowMillis
+                || untilMillis > nowMillis + Duration.ofDays(1).toMillis();
+    }
+
     public Job heldBy(int next) {
-        return new Job(number, next, kind, lane, isPlanned, untilMillis);
+        return new Job(number, next, kind, lane, isPlanned, false, untilMillis);
     }
 
     public Job planned() {
-        return new Job(number, holder, kind, lane, true, untilMillis);
+        return new Job(number, holder, kind, lane, true, isQueued, untilMillis);
+    }
+
+    public Job queued() {
+        return new Job(number, holder, kind, lane, isPlanned, true, untilMillis);
     }
 
     public Job until(long millis) {
-        return new Job(number, holder, kind, lane, isPlanned, millis);
+        return new Job(number, holder, kind, lane, isPlanned, isQueued, millis);
     }
 }

@@ -4,7 +4,6 @@ import io.onefold.core.Address;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
-import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.internal.entry.Names;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.sorted.Entry;
@@ -35,7 +34,7 @@ public record TierFile(
         return ObjectEntry.decode(Entry.of(tableKey(name), description.toArray(), roots));
     }
 
-    public ObjectInfo info() throws IOException {
+    public ObjectEntry.Summary info() throws IOException {
         return version().info();
     }
 

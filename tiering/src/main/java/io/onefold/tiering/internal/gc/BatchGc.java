@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * @param paysEgress whether it runs outside the cloud, where what it downloads is billed
  */
 public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybackDays, boolean paysEgress) {
-    public static final int USUAL_PAYBACK_DAYS = 365;
 
     /** Recipes that no batch has finished by then are of a site that has gone. One that has not just sends them again. */
     private static final Duration INBOX_LIFE = Duration.ofDays(7);
@@ -62,7 +61,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
         while (true) {
             Manifest manifest = tier.manifest().read();
             try (Flow flow = tier.engine().start(tier.vault())) {
-                GcSteps steps = steps(manifest, 0);
+                GcSteps steps = steps(flow, manifest, 0);
                 steps.run(flow);
                 return Ledger.of(flow, steps).report(tier.cloud());
             } catch (MissingObjectException e) {
@@ -73,30 +72,30 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
         }
     }
 
-    /** A step must do the same each time that it runs. So one that meets a damaged container fails, and all start again without that. */
     public Report run() throws IOException {
-        while (true) {
-            try {
-                Report report = attempt();
-                if (report != null) {
-                    return report;
-                }
-            } catch (DamagedContainerException e) {
-                tier.tell(String.valueOf(e.getMessage()));
-                tier.manifest().update(now -> now.plusDamaged(e.container()));
-            }
-        }
+        Report report;
+        do {
+            report = attempt();
+        } while (report == null);
+        return report;
     }
 
-    /** Null if a reader has met damage meanwhile, since the copy that it would drop may be the sound one. */
+    /** Null if it or a reader has met damage, since the copy that it would drop may be the sound one. */
     private @Nullable Report attempt() throws IOException {
         Ledger ledger;
         int job;
         try (Lease lease = Jobs.begin(tier, Job.Kind.COLLECTION, "");
                 Flow flow = tier.engine().start(tier.vault())) {
             job = lease.number();
-            GcSteps steps = steps(lease.atStart(), job);
-            steps.run(flow);
+            GcSteps steps = steps(flow, lease.atStart(), job);
+            try {
+                steps.run(flow);
+            } catch (DamagedContainerException e) {
+                // Only the holder may say so: a job that has been replaced misses what its successor has deleted.
+                lease.end(now -> now.plusDamaged(e.container()));
+                tier.tell(String.valueOf(e.getMessage()));
+                return null;
+            }
             ledger = Ledger.of(flow, steps);
             List<Catalog.Page> pages = lease.atStart().contents().catalog().pages();
             Contents next = new Contents(
@@ -120,7 +119,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
         return ledger.report(tier.cloud());
     }
 
-    private GcSteps steps(Manifest manifest, int job) {
+    private GcSteps steps(Flow flow, Manifest manifest, int job) throws IOException {
         Contents contents = manifest.contents();
         int today = tier.timing().today();
         Tariffs tariffs = manifest.tariffs();
@@ -135,6 +134,8 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
                 contents.containerLists(),
                 contents.index(),
                 bits,
+                GcSteps.pagePartsFor(
+                        flow, contents.catalog().names(), tier.engine().partitionBlocks()),
                 new Keeper(placement, manifest.damaged()),
                 new RewritePolicy(placement, strategy, paybackDays, paysEgress),
                 job == 0);

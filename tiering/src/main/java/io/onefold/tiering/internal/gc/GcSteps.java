@@ -7,6 +7,7 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.cost.RewritePolicy;
+import io.onefold.tiering.internal.dedup.AddressMap;
 import io.onefold.tiering.internal.dedup.Answer;
 import io.onefold.tiering.internal.dedup.Demand;
 import io.onefold.tiering.internal.dedup.Packer;
@@ -20,9 +21,9 @@ import io.onefold.tiering.internal.format.Coding;
 import io.onefold.tiering.internal.format.ContainerRow;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
+import io.onefold.tiering.internal.format.IndexPiece;
 import io.onefold.tiering.internal.format.Indexed;
 import io.onefold.tiering.internal.format.Offer;
-import io.onefold.tiering.internal.format.Outline;
 import io.onefold.tiering.internal.format.ProcessedPage;
 import io.onefold.tiering.internal.format.Slot;
 import io.onefold.tiering.internal.format.TierFile;
@@ -32,17 +33,20 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * BatchGC's steps, as functions over partitions of the catalog, the pages of recipes, the addresses or the containers. They
  * write all of the metadata anew, under the job's own number, and delete nothing. Whatever they cannot read ends the job.
+ *
+ * @param bits of the number of partitions of the addresses, and of the containers
+ * @param pageParts the number of partitions of the pages
  */
 record GcSteps(
         int job,
@@ -50,6 +54,7 @@ record GcSteps(
         List<String> containerLists,
         Index index,
         int bits,
+        int pageParts,
         Keeper keeper,
         RewritePolicy policy,
         boolean dryRun)
@@ -70,13 +75,28 @@ record GcSteps(
     private static final Channel<Indexed> RIVAL_DELTAS = new Channel<>(13, Indexed.CODING);
     private static final Channel<Slot> BASELESS = new Channel<>(14, new Coding<>(Slot::writeTo, Slot::readFrom));
 
+    private static final Channel<Long> RECIPE_ENTRIES = new Channel<>(15, Coding.NUMBER);
+
     /** So many containers in a row go to one partition, where a rewrite can join them. */
     private static final int NEIGHBOURS = 32;
+
+    /** It goes by the files' entries and not by the index, since millions of files may share a few blocks. */
+    static int pagePartsFor(Flow flow, List<String> catalog, int partitionBlocks) throws IOException {
+        flow.run(
+                catalog.size(),
+                List.of(),
+                part -> part.report(
+                        RECIPE_ENTRIES,
+                        Catalog.read(part.vault(), catalog.get(part.number())).stream()
+                                .mapToLong(file -> file.until() - file.from())
+                                .sum()));
+        return Math.clamp(Math.ceilDiv(flow.sum(RECIPE_ENTRIES), partitionBlocks), 1, Ids.MAX_PARTS);
+    }
 
     void run(Flow flow) throws IOException {
         int parts = 1 << bits;
         flow.run(catalog.size(), List.of(), this::readCatalog);
-        flow.run(parts, List.of(STRETCHES), this::readRecipes);
+        flow.run(pageParts, List.of(STRETCHES), this::readRecipes);
         flow.run(parts, List.of(), this::readIndex);
         flow.run(parts, List.of(COPIES, REFERENCES), this::findAddresses);
         flow.drop(COPIES);
@@ -93,7 +113,7 @@ record GcSteps(
         flow.run(parts, List.of(ROWS, KEPT, POINTERS), this::settleContainers);
         if (!dryRun) {
             flow.run(parts, List.of(NEW_INDEX), this::writeIndex);
-            flow.run(parts, List.of(STRETCHES, ANSWERS), this::writeRecipes);
+            flow.run(pageParts, List.of(STRETCHES, ANSWERS), this::writeRecipes);
         }
     }
 
@@ -144,11 +164,11 @@ record GcSteps(
     }
 
     private void readIndex(Part part) throws IOException {
-        for (Indexed block : index.read(part.vault(), bits, part.number()).values()) {
-            for (Indexed.Copy copy : block.copies()) {
+        index.forEach(part.vault(), bits, part.number(), block -> {
+            for (Indexed.Copy copy : block.decode().copies()) {
                 part.send(COPIES, partOf(copy.slot()), new Indexed(block.address(), Need.NONE, List.of(copy)));
             }
-        }
+        });
     }
 
     /** A recipe names slots, and a block may have a better copy than the one that it names. */
@@ -156,7 +176,8 @@ record GcSteps(
         Map<Slot, Address> addresses = new HashMap<>();
         part.read(COPIES, copy -> addresses.put(copy.firstSlot(), copy.address()));
         part.read(REFERENCES, reference -> {
-            Address address = inIndex(addresses, reference.answer().slot());
+            Address address = inIndex(
+                    addresses.get(reference.answer().slot()), reference.answer().slot());
             part.send(
                     DEMANDS,
                     Index.bucketOf(address, bits),
@@ -181,8 +202,8 @@ record GcSteps(
     private void findBaseless(Part part) throws IOException {
         Map<Address, Indexed> known = index.read(part.vault(), bits, part.number());
         part.read(RIVAL_DELTAS, delta -> {
-            if (!keeper.isSoundAsBase(
-                    inIndex(known, requireNonNull(delta.copies().getFirst().base())))) {
+            Address base = requireNonNull(delta.copies().getFirst().base());
+            if (!keeper.isSoundAsBase(inIndex(known.get(base), base))) {
                 part.send(BASELESS, Index.bucketOf(delta.address(), bits), delta.firstSlot());
             }
         });
@@ -190,11 +211,10 @@ record GcSteps(
 
     private void demandBases(Part part) throws IOException {
         Set<Slot> baseless = Set.copyOf(part.readAll(BASELESS));
-        Map<Address, Indexed> known = index.read(part.vault(), bits, part.number());
-        Map<Address, Tally> tallies = Tally.of(part, List.of(DEMANDS), today());
+        AddressMap<Tally> tallies = Tally.of(part, List.of(DEMANDS), index, bits, today());
         part.read(DEMANDS, demand -> {
-            Indexed.Copy copy = keeper.forReading(
-                    inIndex(known, demand.address()), requireNonNull(tallies.get(demand.address())), baseless);
+            Tally tally = requireNonNull(tallies.get(demand.address()));
+            Indexed.Copy copy = keeper.forReading(inIndex(tally.known(), demand.address()), tally, baseless);
             if (copy.base() != null) {
                 part.send(
                         BASE_DEMANDS, Index.bucketOf(copy.base(), bits), demand.onBase(copy.base(), 0, !copy.isCold()));
@@ -205,14 +225,13 @@ record GcSteps(
     /** The end of step 1: each use points to a copy that stays. */
     private void chooseCopies(Part part) throws IOException {
         List<Channel<Demand>> channels = List.of(DEMANDS, BASE_DEMANDS);
-        Map<Address, Indexed> known = index.read(part.vault(), bits, part.number());
-        Map<Address, Tally> tallies = Tally.of(part, channels, today());
+        AddressMap<Tally> tallies = Tally.of(part, channels, index, bits, today());
         Set<Slot> baseless = Set.copyOf(part.readAll(BASELESS));
         Set<Slot> kept = new HashSet<>();
         for (Channel<Demand> channel : channels) {
             part.read(channel, demand -> {
-                Indexed block = inIndex(known, demand.address());
                 Tally tally = requireNonNull(tallies.get(demand.address()));
+                Indexed block = inIndex(tally.known(), demand.address());
                 Indexed.Copy copy =
                         demand.use().isBase() ? keeper.asBase(block, tally) : keeper.forReading(block, tally, baseless);
                 if (kept.add(copy.slot())) {
@@ -261,41 +280,32 @@ record GcSteps(
 
     /** Step 3. */
     private void writeIndex(Part part) throws IOException {
-        Map<Address, Indexed> entries = new HashMap<>();
+        Map<Address, Indexed> entries = new LinkedHashMap<>();
         part.read(
                 NEW_INDEX,
                 entry -> entries.merge(
                         entry.address(),
                         entry,
                         (one, other) -> one.plus(new Indexed(other.address(), Need.NONE, other.copies()), today())));
-        Index.write(part.vault(), Ids.index(job, part.number()), entries.values());
+        IndexPiece.of(entries.values()).write(part.vault(), Ids.index(job, part.number()));
         part.report(ENTRIES, (long) entries.size());
     }
 
-    /** The end of step 3. It holds a few pages at a time, since a partition may have any number. */
+    /** The end of step 3. */
     private void writeRecipes(Part part) throws IOException {
-        Iterator<List<Stretch>> left = stretchesByPage(part).values().iterator();
-        while (left.hasNext()) {
-            Map<Long, ProcessedPage> pages = new HashMap<>();
-            for (long entries = 0; left.hasNext() && entries < 4L * Ids.PAGE_ENTRIES; ) {
-                Stretch any = left.next().getFirst();
-                Outline outline =
-                        ProcessedPage.read(part.vault(), any.job(), any.page()).outline();
-                pages.put(any.page(), new ProcessedPage(outline));
-                entries += outline.size();
-            }
-            part.read(
-                    ANSWERS,
-                    answer ->
-                            Optional.ofNullable(pages.get(answer.use().page())).ifPresent(answer::applyTo));
-            for (Map.Entry<Long, ProcessedPage> page : pages.entrySet()) {
-                page.getValue().write(part.vault(), job, page.getKey());
-            }
+        Map<Long, List<Answer>> answers = part.readAll(ANSWERS).stream()
+                .collect(Collectors.groupingBy(answer -> answer.use().page()));
+        for (List<Stretch> stretches : stretchesByPage(part).values()) {
+            long id = stretches.getFirst().page();
+            ProcessedPage page = new ProcessedPage(
+                    ProcessedPage.read(part.vault(), stretches.getFirst().job(), id)
+                            .outline());
+            requireNonNull(answers.get(id)).forEach(answer -> answer.applyTo(page));
+            page.write(part.vault(), job, id);
         }
     }
 
-    private static <K, V> V inIndex(Map<K, V> entries, K key) throws CorruptDataException {
-        V value = entries.get(key);
+    private static <V> V inIndex(@Nullable V value, Object key) throws CorruptDataException {
         if (value == null) {
             throw new CorruptDataException("the tier's index lacks " + key + ", which a file needs");
         }
@@ -303,7 +313,7 @@ record GcSteps(
     }
 
     private int partOf(long page) {
-        return Part.of(page, 1 << bits);
+        return Part.of(page, pageParts);
     }
 
     private int partOf(Slot slot) {

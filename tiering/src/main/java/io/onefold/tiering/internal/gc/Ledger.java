@@ -16,7 +16,6 @@ import java.util.stream.LongStream;
 
 /** The sum of what a collection did with each container. It keeps eight bytes for each that stays. */
 final class Ledger {
-    private static final double DAYS_PER_MONTH = 365.25 / 12;
 
     /** Money is summed in millionths of a cent, so that the order of the containers does not matter. */
     private static final double UNITS = 1e8;
@@ -91,8 +90,8 @@ final class Ledger {
                 deadBytes,
                 (double) costUnits / UNITS,
                 (double) savingUnits / UNITS,
-                prices.cold().storing((double) freedCold, DAYS_PER_MONTH)
-                        + prices.hot().storing((double) freedHot, DAYS_PER_MONTH),
+                prices.cold().storing((double) freedCold, Prices.DAYS_PER_MONTH)
+                        + prices.hot().storing((double) freedHot, Prices.DAYS_PER_MONTH),
                 damaged().stream()
                         .map(id -> cloud.describe(Ids.containerName(id)))
                         .toList());

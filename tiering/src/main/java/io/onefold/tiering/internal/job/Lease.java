@@ -1,5 +1,6 @@
 package io.onefold.tiering.internal.job;
 
+import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.format.Contents;
 import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.Manifest;
@@ -53,7 +54,7 @@ public final class Lease implements AutoCloseable {
                 tier,
                 now -> now.jobs().stream().anyMatch(job -> job.kind().excludes(kind))
                         ? Optional.empty()
-                        : Optional.of(new Job(now.lastJob() + 1, 0, kind, lane, false, 0)));
+                        : Optional.of(new Job(now.lastJob() + 1, 0, kind, lane, false, false, 0)));
     }
 
     /** Takes a job from its holder, unless it has changed since it was seen. */
@@ -95,13 +96,16 @@ public final class Lease implements AutoCloseable {
         return update((now, job) -> change.apply(now.without(number)));
     }
 
-    /** Ends the job with new contents, which it writes again for as long as other batches commit first. */
+    /**
+     * Ends the job with new contents. If another commits first, it joins a queue, which others may not pass, and writes them
+     * once more. So a long merge is not starved by short ones, and nobody waits as long as nobody collides.
+     */
     public void commit(Rewrite rewrite) throws IOException {
-        while (true) {
-            // A number of its own for each attempt, so that no two write under one name.
-            Manifest before = update((now, job) -> now.with(job.heldBy(now.lastJob() + 1)));
-            Contents next = rewrite.apply(before.contents(), before.lastJob());
-            Manifest after = update((now, job) -> now.contents().equals(before.contents())
+        for (boolean hasLost = false; ; hasLost = true) {
+            Manifest before = awaitTurn(hasLost);
+            Contents next = rewrite.apply(
+                    before.contents(), before.job(number).orElseThrow().holder());
+            Manifest after = update((now, job) -> now.contents().equals(before.contents()) && !mustYield(job, now)
                     ? now.without(number).with(next)
                     : now);
             if (after.job(number).isEmpty()) {
@@ -112,6 +116,28 @@ public final class Lease implements AutoCloseable {
                 return;
             }
         }
+    }
+
+    private Manifest awaitTurn(boolean hasLost) throws IOException {
+        // A number of its own for each attempt, so that no two write under one name.
+        Manifest manifest = update((now, job) -> {
+            Job attempt = job.heldBy(now.lastJob() + 1);
+            return now.with(hasLost || mustYield(attempt, now) ? attempt.queued() : attempt);
+        });
+        while (mustYield(manifest.job(number).orElseThrow(), manifest)) {
+            tier.tell("waiting for another job on the tier to commit");
+            Threads.sleep(tier.timing().poll());
+            manifest = update((now, job) -> now);
+        }
+        return manifest;
+    }
+
+    private boolean mustYield(Job job, Manifest now) {
+        long millis = tier.timing().clock().millis();
+        return now.jobs().stream()
+                .anyMatch(other -> other.isQueued()
+                        && !other.hasLapsed(millis)
+                        && (!job.isQueued() || other.holder() < job.holder()));
     }
 
     /** Throws unless the job is still this lease's. */

@@ -57,7 +57,7 @@ public record Selection(String site, String bucket, String key, boolean isPrefix
     /** The newest version of each key from {@code fromKey} on, unless that is a delete marker. */
     public void scanLatest(OpenTier tier, String fromKey, FileFinder.Visitor visitor) throws IOException {
         Deque<TierFile> last = new ArrayDeque<>();
-        FileFinder.Visitor unlessDeleted = file -> file.version().info().isDeleteMarker() || visitor.visit(file);
+        FileFinder.Visitor unlessDeleted = file -> file.info().isDeleteMarker() || visitor.visit(file);
         scan(tier, fromKey, file -> {
             TierFile before = last.poll();
             boolean goesOn = before == null || before.name().hasKeyOf(file.name()) || unlessDeleted.visit(before);
@@ -77,7 +77,7 @@ public record Selection(String site, String bucket, String key, boolean isPrefix
             }
         });
         TierFile file = newest.get();
-        if (file == null || file.version().info().isDeleteMarker()) {
+        if (file == null || file.info().isDeleteMarker()) {
             throw new NoSuchBlobException("site " + site + (file == null ? " has no " : " had deleted ") + bucket + "/"
                     + key + (versionId.isEmpty() ? "" : " with version " + versionId) + " in the tier");
         }

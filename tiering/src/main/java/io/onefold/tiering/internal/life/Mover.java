@@ -6,14 +6,11 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.NoSuchBlobException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.format.Id;
-import io.onefold.objects.BucketInfo;
 import io.onefold.objects.LifecycleRule;
-import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectStore;
-import io.onefold.objects.ObjectStoreException;
-import io.onefold.objects.Page;
 import io.onefold.objects.Transition;
+import io.onefold.objects.internal.Lifecycles;
 import io.onefold.objects.internal.TierMoves;
 import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.ObjectEntry;
@@ -92,7 +89,8 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
         try (Push push = new Push(tier, site, "", manner)) {
             released = release();
             forEachBucket(site.objects(), versions -> {
-                for (String prefix : prefixesOf(versions.rules())) {
+                for (String prefix : Lifecycles.prefixesOf(
+                        versions.rules(), rule -> !rule.transitions().isEmpty())) {
                     versions.forEach(
                             prefix,
                             page -> move(versions, page, push, info -> {
@@ -108,31 +106,7 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
     }
 
     static void forEachBucket(ObjectStore objects, Sink<Versions> work) throws IOException {
-        Page<BucketInfo> page = null;
-        do {
-            page = objects.listBuckets(ListQuery.all().withStartAfter(page == null ? "" : page.last()));
-            for (BucketInfo bucket : page.entries()) {
-                try {
-                    work.accept(Versions.of(objects, bucket.name()));
-                } catch (ObjectStoreException e) {
-                    if (e.reason() != ObjectStoreException.Reason.NO_SUCH_BUCKET) {
-                        throw e;
-                    }
-                }
-            }
-        } while (page.truncated());
-    }
-
-    /** Those of the rules that move anything, without any that another one covers. */
-    private static List<String> prefixesOf(List<LifecycleRule> rules) {
-        List<String> all = rules.stream()
-                .filter(rule -> rule.isEnabled() && !rule.transitions().isEmpty())
-                .map(LifecycleRule::prefix)
-                .distinct()
-                .toList();
-        return all.stream()
-                .filter(prefix -> all.stream().filter(prefix::startsWith).count() == 1)
-                .toList();
+        Lifecycles.forEachBucket(objects::listBuckets, bucket -> work.accept(Versions.of(objects, bucket)));
     }
 
     private void move(Versions versions, List<Versions.Placed> page, Push push, Consumer<ObjectInfo> counter)
@@ -159,7 +133,7 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
                         entry.getKey(),
                         Versions.Expectation.NONE,
                         requireNonNull(RESTORES_PER_YEAR.get(entry.getValue())));
-                push.add(versions.bucket(), info, errand.reference(), need, ready -> {
+                push.addMove(versions.bucket(), info, need, ready -> {
                     if (moves.letGo(errand, entry.getValue())) {
                         counter.accept(info);
                     }

@@ -55,6 +55,7 @@ public final class StoreTier implements TierLink, AutoCloseable {
     private final ReentrantLock moving = new ReentrantLock();
     private final Map<CloudAddress, Opening> openings = new ConcurrentHashMap<>();
     private volatile @Nullable Connection connection;
+    private volatile boolean isKnownToExist;
 
     private record Connection(Attachment attachment, OpenTier tier, Site site, TierReader reader) {}
 
@@ -99,11 +100,9 @@ public final class StoreTier implements TierLink, AutoCloseable {
                     && !old.address().equals(address)) {
                 requireUpToDate(opening.unlockWith(store.identity()), old);
             }
-            new Attachment(
-                            address,
-                            Site.checkName(site),
-                            opening.join(store.identity(), tariffs).vault().tier())
-                    .saveIn(store);
+            OpenTier tier = Site.of(site, store, objects).join(opening, tariffs);
+            new Attachment(address, site, tier.vault().tier()).saveIn(store);
+            isKnownToExist = true;
         }
         connection = null;
     }
@@ -142,19 +141,16 @@ public final class StoreTier implements TierLink, AutoCloseable {
 
     @Override
     public boolean exists() throws IOException {
-        return connection != null || Attachment.of(store).isPresent();
+        if (!isKnownToExist && Attachment.of(store).isPresent()) {
+            isKnownToExist = true;
+        }
+        return isKnownToExist;
     }
 
     @Override
     public BlobInput read(Errand version, long offset, long length) throws IOException {
         try {
-            Connection now = connect();
-            TierFile file = find(now, version);
-            TierInput input =
-                    now.reader.read(file, requireNonNull(file.version().data()), offset, length);
-            // Before the answer has begun, while a failure can still be told.
-            input.awaitFirstBytes();
-            return input;
+            return readFromLatest(version, offset, length);
         } catch (CloudException | NoSuchStoreException | MissingObjectException e) {
             ObjectStoreException refusal = new ObjectStoreException(
                     ObjectStoreException.Reason.TIER_UNAVAILABLE,
@@ -163,6 +159,29 @@ public final class StoreTier implements TierLink, AutoCloseable {
             refusal.initCause(e);
             throw refusal;
         }
+    }
+
+    /** Another node may have given the store a copy of its tier. Only a failure is a reason to look. */
+    private BlobInput readFromLatest(Errand version, long offset, long length) throws IOException {
+        Connection known = connection;
+        Connection first = known != null ? known : connect();
+        try {
+            return read(first, version, offset, length);
+        } catch (OnefoldException e) {
+            Connection now = connect();
+            if (now.attachment.equals(first.attachment)) {
+                throw e;
+            }
+            return read(now, version, offset, length);
+        }
+    }
+
+    private static BlobInput read(Connection now, Errand version, long offset, long length) throws IOException {
+        TierFile file = find(now, version);
+        TierInput input = now.reader.read(file, requireNonNull(file.version().data()), offset, length);
+        // Before the answer has begun, while a failure can still be told.
+        input.awaitFirstBytes();
+        return input;
     }
 
     private static TierFile find(Connection now, Errand version) throws IOException {
@@ -184,13 +203,16 @@ public final class StoreTier implements TierLink, AutoCloseable {
         return TierBill.of(now.tier, now.attachment);
     }
 
-    /** Whether a restore waits, or has run out. */
+    /** Whether a restore waits, or has run out. It reads nothing until some other call has found that there is a tier. */
     public boolean hasDueRestores() throws IOException {
-        return !objects.moves().dueReminders().isEmpty();
+        return isKnownToExist && !objects.moves().dueReminders().isEmpty();
     }
 
     /** Brings back what RestoreObject has asked for, and lets go of what has been back for long enough. */
     public void settleRestores() throws IOException {
+        if (!exists()) {
+            return;
+        }
         Mover.settleRestores(objects.moves(), errand -> {
             Connection now = connect();
             TierFile file = find(now, errand);
@@ -228,6 +250,7 @@ public final class StoreTier implements TierLink, AutoCloseable {
             if (now == null || !now.attachment.equals(attachment)) {
                 now = open(attachment);
                 connection = now;
+                isKnownToExist = true;
             }
             return now;
         } finally {

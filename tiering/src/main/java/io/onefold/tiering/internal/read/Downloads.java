@@ -82,6 +82,10 @@ final class Downloads {
         return found;
     }
 
+    void forgetTable(long container) {
+        tables.invalidate(container);
+    }
+
     /** The blocks in these slots, as they are stored. */
     Map<Slot, StoredBlock> blocks(Collection<Slot> slots, Map<Long, ContainerTable> known) throws IOException {
         Map<Slot, StoredBlock> found = new ConcurrentHashMap<>();

@@ -17,8 +17,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a blob's tree and its recipe together, through a range. If a collection moves the file meanwhile, it follows that too. */
@@ -129,12 +131,20 @@ final class FileCursor {
                         .toList()));
     }
 
-    /** What is missing or unsound is damage only if the latest catalog still leads to it. */
+    /**
+     * What is missing or unsound is damage only if the latest catalog still leads to it, and a fresh table agrees: a task that
+     * was run twice may have written its container again, under another salt.
+     */
     private <T> T onLatest(Attempt<T> attempt) throws IOException {
+        Set<Long> doubted = new HashSet<>();
         while (true) {
             try {
                 return attempt.run(file);
             } catch (MissingObjectException | DamagedContainerException e) {
+                if (e instanceof DamagedContainerException damaged && doubted.add(damaged.container())) {
+                    reader.forgetTable(damaged.container());
+                    continue;
+                }
                 tier.files().refresh();
                 TierFile now = tier.files()
                         .find(file.name())

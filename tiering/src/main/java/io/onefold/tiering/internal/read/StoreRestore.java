@@ -80,8 +80,7 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
                 file -> needed.put(
                         file.name().bucket(),
                         Transfers.roomFor(
-                                file.version().info(),
-                                needed.getOrDefault(file.name().bucket(), BucketSettings.defaults()))));
+                                file.info(), needed.getOrDefault(file.name().bucket(), BucketSettings.defaults()))));
         for (Map.Entry<String, BucketSettings> bucket : needed.entrySet()) {
             try {
                 target.createBucket(bucket.getKey(), Users.FIRST, bucket.getValue());

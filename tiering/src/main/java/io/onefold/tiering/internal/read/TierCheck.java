@@ -93,11 +93,7 @@ public record TierCheck(OpenTier tier) {
                 if (affected.size() < MAX_NAMED) {
                     FileName name = file.name();
                     affected.add(new Affected(
-                            name.site(),
-                            name.bucket(),
-                            name.key(),
-                            file.version().info().versionId(),
-                            cause));
+                            name.site(), name.bucket(), name.key(), file.info().versionId(), cause));
                 }
             }
         });

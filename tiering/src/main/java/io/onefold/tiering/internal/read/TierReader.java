@@ -92,6 +92,10 @@ public final class TierReader {
         }
     }
 
+    void forgetTable(long container) {
+        downloads.forgetTable(container);
+    }
+
     /** The position of a node's first child. */
     long firstChildOf(TierFile file, long position) throws IOException {
         return position

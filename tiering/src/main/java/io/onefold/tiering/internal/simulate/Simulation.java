@@ -1,6 +1,7 @@
 package io.onefold.tiering.internal.simulate;
 
 import io.onefold.tiering.internal.cost.Need;
+import io.onefold.tiering.internal.cost.Prices;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,7 +10,6 @@ import java.util.Random;
 
 /** Gives several tiers the same backups, collections and restores, day by day. */
 public final class Simulation {
-    private static final double DAYS_PER_YEAR = 365.25;
 
     private final Scenario scenario;
     private final int sets;
@@ -85,6 +85,6 @@ public final class Simulation {
     }
 
     private double restoresPerDay(int set) {
-        return scenario.restoresPerYear().get(set) / DAYS_PER_YEAR;
+        return scenario.restoresPerYear().get(set) / Prices.DAYS_PER_YEAR;
     }
 }

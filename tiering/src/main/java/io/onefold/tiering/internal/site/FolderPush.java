@@ -25,12 +25,10 @@ public record FolderPush(String bucket, String prefix, Versions.Expectation expe
         try (Push push = new Push(tier, site, bucket + "/" + prefix, manner)) {
             versions.forEach(prefix, page -> {
                 for (Versions.Placed version : page) {
-                    push.add(
+                    push.addCopy(
                             bucket,
                             version.info(),
-                            "",
-                            versions.needOf(version, expectation, Versions.USUAL_RESTORES_PER_YEAR),
-                            file -> {});
+                            versions.needOf(version, expectation, Versions.USUAL_RESTORES_PER_YEAR));
                 }
             });
             return push.finish();

@@ -5,6 +5,7 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Session;
 import io.onefold.core.internal.format.Id;
+import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.objects.internal.entry.Tiered;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
@@ -16,6 +17,7 @@ import io.onefold.tiering.internal.dedup.Batch;
 import io.onefold.tiering.internal.dedup.Jobs;
 import io.onefold.tiering.internal.dedup.Pulse;
 import io.onefold.tiering.internal.format.BatchPlan;
+import io.onefold.tiering.internal.format.FileName;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.Manifest;
@@ -29,6 +31,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a site's versions into a tier, in rounds. One thread uses it. */
 public final class Push implements AutoCloseable {
@@ -36,6 +39,9 @@ public final class Push implements AutoCloseable {
     private static final int ROUND_FILES = 1 << 14;
 
     private static final long ROUND_BYTES = 1L << 40;
+    /** A file that is there already has been pinned too, and only the end of a round frees that. */
+    private static final int ROUND_PINS = 1 << 16;
+
     private static final int MAX_ATTEMPTS = 8;
     private static final int MAX_NAMED_FAILURES = 1000;
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -75,6 +81,7 @@ public final class Push implements AutoCloseable {
     private Session pins;
     private boolean mayHeal;
     private long roundBytes;
+    private int roundPins;
     private long files;
     private long bytes;
     private long present;
@@ -95,27 +102,37 @@ public final class Push implements AutoCloseable {
         pins = site.engine().session();
     }
 
-    /** Adds a version that a listing showed, unless it is gone. {@code whenReady} may be called much later, and never for one that has moved. */
-    public void add(String bucket, ObjectEntry.Summary listed, String reference, Need need, Sink<TierFile> whenReady)
-            throws IOException {
-        ObjectEntry version =
-                site.objects().transfers().export(pins, bucket, listed).orElse(null);
-        if (version == null) {
-            return;
-        }
-        Tiered tiered = version.info().tiered();
-        if (reference.isEmpty() && !version.info().isLocal()) {
+    /** Gives the tier a copy of a version that a listing showed, unless that is gone. */
+    public void addCopy(String bucket, ObjectEntry.Summary listed, Need need) throws IOException {
+        ObjectEntry version = pin(bucket, listed);
+        if (version != null && version.info().isLocal()) {
+            addLocal(site.nameOf(bucket, listed, ""), version, need, file -> {});
+        } else if (version != null) {
             addMoved(bucket, version, need);
-        } else if (reference.isEmpty()
-                || (tiered != null && tiered.isLocal() && tiered.reference().equals(reference))) {
-            addLocal(
-                    TierFile.of(site.nameOf(bucket, listed, reference), need, version.with(null, version.data())),
-                    version,
-                    whenReady);
         }
-        if (round.size() == ROUND_FILES || roundBytes >= ROUND_BYTES) {
+    }
+
+    /** Sends a version under the reference that it has claimed, unless it is gone or has moved. {@code whenReady} may be called much later. */
+    public void addMove(String bucket, ObjectEntry.Summary claimed, Need need, Sink<TierFile> whenReady)
+            throws IOException {
+        Errand errand = Errand.of(bucket, claimed);
+        ObjectEntry version = pin(bucket, claimed);
+        Tiered tiered = version == null ? null : version.info().tiered();
+        if (version != null
+                && tiered != null
+                && tiered.isLocal()
+                && tiered.reference().equals(errand.reference())) {
+            addLocal(site.nameOf(errand), version, need, whenReady);
+        }
+    }
+
+    /** It first ends the round, if that is full. */
+    private @Nullable ObjectEntry pin(String bucket, ObjectEntry.Summary listed) throws IOException {
+        if (round.size() + twins.waiting() >= ROUND_FILES || roundBytes >= ROUND_BYTES || roundPins >= ROUND_PINS) {
             endRound();
         }
+        roundPins++;
+        return site.objects().transfers().export(pins, bucket, listed).orElse(null);
     }
 
     private void addMoved(String bucket, ObjectEntry version, Need need) throws IOException {
@@ -127,16 +144,15 @@ public final class Push implements AutoCloseable {
                         bucket + "/" + version.info().key(),
                         "its data has moved, and is not among this site's files in this tier: bring it back with RestoreObject first");
         }
-        roundBytes += ROUND_BYTES / ROUND_FILES;
     }
 
-    private void addLocal(TierFile file, ObjectEntry version, Sink<TierFile> whenReady) throws IOException {
+    private void addLocal(FileName name, ObjectEntry version, Need need, Sink<TierFile> whenReady) throws IOException {
+        TierFile file = TierFile.of(name, need, version.with(null, version.data()));
         if (!mayHeal
                 && tier.files().find(file.name()).filter(file::saysTheSameAs).isPresent()) {
             present++;
             whenReady.accept(file);
-            // Its pin is not needed, and only the end of a round frees it.
-            roundBytes += ROUND_BYTES / ROUND_FILES / 4;
+
         } else {
             round.add(new Outgoing(file, version, whenReady));
             roundBytes += version.info().sizeBytes();
@@ -153,7 +169,7 @@ public final class Push implements AutoCloseable {
     private void endRound() throws IOException {
         for (TierFile twin : twins.commit(lane)) {
             files++;
-            bytes += twin.version().info().sizeBytes();
+            bytes += twin.info().sizeBytes();
         }
         for (int attempt = 0; !round.isEmpty(); attempt++) {
             if (attempt == MAX_ATTEMPTS) {
@@ -174,6 +190,7 @@ public final class Push implements AutoCloseable {
             }
         }
         roundBytes = 0;
+        roundPins = 0;
         pins.close();
         pins = site.engine().session();
     }

@@ -4,9 +4,7 @@ import io.onefold.objects.internal.entry.Errand;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.dedup.Jobs;
-import io.onefold.tiering.internal.format.Contents;
 import io.onefold.tiering.internal.format.FileName;
-import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.Lease;
@@ -17,7 +15,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Pushes versions that have moved. Their files leave with them, so each gets a second one, which shares its recipe. */
 final class Twins {
@@ -57,6 +54,10 @@ final class Twins {
         return Outcome.WAITING;
     }
 
+    int waiting() {
+        return waiting.size();
+    }
+
     private Optional<TierFile> fileOf(Errand moved) throws IOException {
         if (tier.files().find(site.nameOf(moved)).isEmpty()) {
             tier.files().refresh();
@@ -85,11 +86,7 @@ final class Twins {
                                     Optional.of(
                                             twin.file.withRecipe(source.recipeJob(), source.from(), source.until()))));
                 }
-                AtomicInteger written = new AtomicInteger();
-                return new Contents(
-                        old.index(),
-                        old.catalog().edit(tier.vault(), made, () -> Ids.catalog(job, written.getAndIncrement())),
-                        old.containerLists());
+                return old.withFiles(tier.vault(), made, job);
             });
         }
         waiting.clear();

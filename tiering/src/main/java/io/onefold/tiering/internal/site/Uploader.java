@@ -2,6 +2,7 @@ package io.onefold.tiering.internal.site;
 
 import io.onefold.core.Address;
 import io.onefold.core.CorruptDataException;
+import io.onefold.core.internal.block.BlockReader;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.block.Located;
 import io.onefold.core.internal.format.Bytes;
@@ -20,8 +21,11 @@ import io.onefold.tiering.internal.format.Order;
 import io.onefold.tiering.internal.format.Shipment;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,8 @@ final class Uploader {
     /** A container takes about four times its size on the heap while it is built and sent. */
     private static final int AT_ONCE =
             Math.clamp(Runtime.getRuntime().maxMemory() / (16L * ClassPolicy.CONTAINER_BYTES), 1, 8);
+
+    private record Look(Instant time, Manifest manifest) {}
 
     private final OpenTier tier;
     private final BlockStore store;
@@ -58,9 +64,10 @@ final class Uploader {
                 .filter(page -> page >= first && page < first + shipment.pages())
                 .toArray();
         AtomicBoolean isWhole = new AtomicBoolean(true);
+        AtomicReference<Look> last = new AtomicReference<>(look());
         for (int page : pages) {
             Threads.forEach(ordersOf(plan, page), AT_ONCE, order -> {
-                Manifest manifest = tier.manifest().read();
+                Manifest manifest = recentManifest(last);
                 if (manifest.job(plan.job()).isPresent()) {
                     ContainerWriter container = build(order);
                     if (container == null) {
@@ -74,6 +81,21 @@ final class Uploader {
             });
         }
         return isWhole.get();
+    }
+
+    /** An old one only wastes uploads, which a collection deletes. */
+    private Manifest recentManifest(AtomicReference<Look> last) throws IOException {
+        if (Duration.between(last.get().time, tier.timing().clock().instant())
+                        .abs()
+                        .compareTo(tier.timing().poll())
+                >= 0) {
+            last.set(look());
+        }
+        return last.get().manifest;
+    }
+
+    private Look look() throws IOException {
+        return new Look(tier.timing().clock().instant(), tier.manifest().read());
     }
 
     private List<Order> ordersOf(BatchPlan plan, int page) throws IOException {
@@ -105,20 +127,19 @@ final class Uploader {
 
     /** Other sites will rely on it by its address alone, and this store may let go of it, so that address is checked first. */
     private StoredBlock asOrdered(Located block, @Nullable Address base) throws IOException {
-        PlainBlock plain = store.reader().read(block);
-        store.requireFingerprint(block, plain.body());
+        BlockReader reader = store.reader();
         Located localBase = block.base();
         if (localBase == null || !localBase.info().address().equals(base)) {
+            PlainBlock plain = reader.read(block);
+            store.requireFingerprint(block, plain.body());
             return new StoredBlock(BlockInfo.whole(block.info().address(), plain), plain.body());
         }
-        Bytes delta = store.reader().readCached(block.location());
-        // The read above may have used another copy, and this one must decode too.
-        store.reader()
-                .decodeCopy(
-                        block,
-                        location -> location.equals(block.location())
-                                ? delta
-                                : store.reader().readCached(location));
+        // What is checked must be the very bytes that are sent.
+        Bytes delta = reader.readCached(block.location());
+        store.requireFingerprint(
+                block,
+                reader.decodeCopy(
+                        block, location -> location.equals(block.location()) ? delta : reader.readCached(location)));
         return new StoredBlock(block.info(), delta);
     }
 

@@ -10,6 +10,7 @@ import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.cost.Need;
+import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.job.Timing;
 import java.io.IOException;
 import java.time.Instant;
@@ -35,7 +36,6 @@ public record Versions(ObjectStore objects, String bucket, List<LifecycleRule> r
     public static final double MAX_RESTORES_PER_YEAR = 100_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Versions.class);
-    private static final double DAYS_PER_YEAR = 365.25;
 
     /**
      * A version in its key's history.
@@ -91,7 +91,7 @@ public record Versions(ObjectStore objects, String bucket, List<LifecycleRule> r
         return new Need(
                 expiry.map(date -> Math.clamp(Math.max(date.toEpochDay(), lockedUntil), 0, Need.UNKNOWN - 1))
                         .orElse(Need.UNKNOWN),
-                (float) (Math.min(restores, MAX_RESTORES_PER_YEAR) / DAYS_PER_YEAR),
+                (float) (Math.min(restores, MAX_RESTORES_PER_YEAR) / Prices.DAYS_PER_YEAR),
                 1);
     }
 

@@ -76,7 +76,7 @@ class ClassPolicyTest {
 
     @Test
     void storageCountsTwiceUnlessTheTierIsCompacted() {
-        ClassPolicy lingering = new ClassPolicy(PRICES, Classes.MIXED, TODAY);
+        ClassPolicy lingering = new ClassPolicy(PRICES, Classes.MIXED, TODAY, false);
 
         assertThat(lingering.newCopy(false, MIB, 100, 0.2)).isCloseTo(1 + 1000 + 20, within(1e-9));
         assertThat(lingering.keepsCold(MIB, need(7, 0.79, 1))).isTrue();
@@ -85,8 +85,8 @@ class ClassPolicyTest {
 
     @Test
     void aTierOfOneClassNeverUsesTheOther() {
-        ClassPolicy hot = new ClassPolicy(PRICES, Classes.HOT, TODAY);
-        ClassPolicy cold = new ClassPolicy(PRICES, Classes.COLD, TODAY);
+        ClassPolicy hot = new ClassPolicy(PRICES, Classes.HOT, TODAY, false);
+        ClassPolicy cold = new ClassPolicy(PRICES, Classes.COLD, TODAY, false);
 
         assertThat(hot.wantsCold(MIB, need(1000, 0, 5))).isFalse();
         assertThat(hot.keepsCold(MIB, need(1000, 0, 5))).isFalse();

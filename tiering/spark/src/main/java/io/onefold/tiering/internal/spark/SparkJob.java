@@ -1,17 +1,15 @@
 package io.onefold.tiering.internal.spark;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.onefold.core.Secret;
 import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.CloudAddress;
 import io.onefold.tiering.internal.cloud.S3Cloud;
-import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.SharedBatch;
 import io.onefold.tiering.internal.flow.Flow;
 import io.onefold.tiering.internal.format.Vault;
 import io.onefold.tiering.internal.gc.BatchGc;
+import io.onefold.tiering.internal.gc.GcOptions;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Opening;
 import java.io.IOException;
@@ -52,7 +50,7 @@ public final class SparkJob {
     private @Nullable Path keyFile;
 
     @Option(names = "--strategy", paramLabel = "expiry|payback|empty")
-    private RewritePolicy.@Nullable Strategy strategy;
+    private @Nullable String strategy;
 
     @Option(names = "--days", paramLabel = "T")
     private @Nullable Integer days;
@@ -76,10 +74,10 @@ public final class SparkJob {
         CommandLine parser = new CommandLine(job).setCaseInsensitiveEnumValuesAllowed(true);
         try {
             parser.parseArgs(args);
-            if (job.partitionBlocks < 1
-                    || requireNonNullElse(job.days, 1) < 1
-                    || (job.dryRun && job.action != Action.GC)) {
-                throw new CommandLine.ParameterException(parser, "numbers must be positive, and only gc has a dry run");
+            if (job.partitionBlocks < 1 || (job.dryRun && job.action != Action.GC)) {
+
+                throw new CommandLine.ParameterException(
+                        parser, "--partition-blocks must be positive, and only gc has a dry run");
             }
         } catch (CommandLine.ParameterException e) {
             throw new IllegalArgumentException(e.getMessage() + "\n" + parser.getUsageMessage(), e);
@@ -89,6 +87,7 @@ public final class SparkJob {
 
     private Object run() throws IOException {
         CloudAddress address = CloudAddress.parse(url, endpoint);
+        GcOptions options = GcOptions.parse(strategy, days, insideCloud);
         Secret secret = keyFile != null
                 ? Secret.keyFile(keyFile)
                 : Optional.ofNullable(System.getenv("ONEFOLD_PASSPHRASE"))
@@ -113,13 +112,7 @@ public final class SparkJob {
             if (action == Action.BATCH) {
                 return new SharedBatch(tier).run();
             }
-            RewritePolicy.Strategy usual =
-                    days == null ? RewritePolicy.Strategy.EXPIRY : RewritePolicy.Strategy.PAYBACK;
-            BatchGc gc = new BatchGc(
-                    tier,
-                    requireNonNullElse(strategy, usual),
-                    requireNonNullElse(days, BatchGc.USUAL_PAYBACK_DAYS),
-                    !insideCloud);
+            BatchGc gc = options.on(tier);
             return dryRun ? gc.dryRun() : gc.run();
         }
     }
