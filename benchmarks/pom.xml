@@ -59,7 +59,7 @@
   </build>
 
   <profiles>
-    <!-- For benchmarks/jmh, balancing and batch-dedup, which run them on the JDK that compiled them. -->
+    <!-- For benchmarks/jmh, balancing, batch-dedup and tier-costs, which run them on the JDK that compiled them. -->
     <profile>
       <id>jmh</id>
       <build>

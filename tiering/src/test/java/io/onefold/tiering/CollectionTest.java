@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.tiering.internal.cost.Classes;
+import io.onefold.tiering.internal.cost.Experience;
 import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.Removal;
 import io.onefold.tiering.internal.flow.LocalEngine;
@@ -76,7 +77,7 @@ class CollectionTest extends TierTestBase {
                 .isCloseTo(foreseen.freedBytes(), within(10L * KIB))
                 .isCloseTo((1 + 3L * rewrites) * MIB, within(20L * KIB));
         assertThat(report.storedBytes()).isEqualTo(cloud.bytes(Ids.DATA));
-        assertThat(tier().manifest().read().tariffs().compacted())
+        assertThat(tier().manifest().read().tariffs().experience().compacted())
                 .isEqualTo(strategy != RewritePolicy.Strategy.EMPTY && !paysEgress);
         assertThat(report.cost()).isEqualTo(foreseen.cost()).isLessThanOrEqualTo(report.saving());
         assertThat(report.savingPerMonth()).isCloseTo(0.023 * (1 + 3 * rewrites) / 1024, within(1e-6));
@@ -153,6 +154,46 @@ class CollectionTest extends TierTestBase {
         new BatchGc(tier(), RewritePolicy.Strategy.EXPIRY, 0, false).run();
         assertThat(classesOfContainers()).containsExactly("GLACIER_IR");
         assertThat(assertReadyFilesRestore(FILES)).hasSize(1);
+    }
+
+    @Test
+    void collectionsMeasureHowTheTierIsUsed() throws IOException {
+        pushTwoContainers(Versions.Expectation.NONE)
+                .put("twin", FILES.get("a/small"))
+                .push("twin");
+        remove("paris", "a/large");
+        pass(Duration.ofDays(20));
+        new BatchGc(tier(), RewritePolicy.Strategy.PAYBACK, 365, false).run();
+
+        // Of 5 MiB in two containers, one has two files, one has one, and three were freed.
+        Experience seen = tier().manifest().read().tariffs().experience();
+        assertThat(seen.references()).isCloseTo(1.5, within(0.02));
+        assertThat(seen.deathsPerDay()).isCloseTo(1.5 / 20, within(0.002));
+        assertThat(seen.waitingDays()).isEqualTo(10);
+        assertThat(seen.containerBytes()).isCloseTo(2.5 * MIB, within(20.0 * KIB));
+        assertThat(seen.runsPerBlock()).as("each file is one run").isBetween(1.0 / 32, 1.0 / 12);
+
+        new BatchGc(tier(), RewritePolicy.Strategy.PAYBACK, 365, false).run();
+        assertThat(tier().manifest().read().tariffs().experience())
+                .as("on the same day")
+                .isEqualTo(seen);
+    }
+
+    @Test
+    void aBlockWithNoExpiryTurnsColdOneCollectionAfterItsBusyFileHasGone() throws IOException {
+        tariffs = new TariffChoice(null, Classes.MIXED, false);
+        Store paris = store("paris").put("busy", FILES.get("b")).put("idle", FILES.get("b"));
+        paris.push(cloud, "busy", new Versions.Expectation(null, 3000.0), Push.Manner.USUAL);
+        paris.push(cloud, "idle", new Versions.Expectation(null, 0.0), Push.Manner.USUAL);
+        BatchGc gc = new BatchGc(tier(), RewritePolicy.Strategy.PAYBACK, 365, false);
+        pass(Duration.ofDays(30));
+        gc.run();
+        remove("paris", "busy");
+
+        gc.run();
+        assertThat(classesOfContainers()).containsExactly("STANDARD");
+        gc.run();
+        assertThat(classesOfContainers()).containsExactly("GLACIER_IR");
     }
 
     /** Two sites push, remove and collect versions that share blocks and bases, and any job may die. */

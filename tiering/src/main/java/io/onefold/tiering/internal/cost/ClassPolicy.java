@@ -2,33 +2,16 @@ package io.onefold.tiering.internal.cost;
 
 import java.io.Serializable;
 
-/**
- * Chooses a block's storage class by InftyDedup's equation 5.2. Sizes are as stored.
- *
- * @param compacted what {@link RewritePolicy#compacts} said for the tier's last collection
- */
-public record ClassPolicy(Prices prices, Classes classes, int today, boolean compacted) implements Serializable {
+/** Chooses a block's storage class by InftyDedup's equation 5.2. Sizes are as stored. */
+public record ClassPolicy(Prices prices, Classes classes, int today, Experience experience) implements Serializable {
     public static final int CONTAINER_BYTES = 16 << 20;
 
-    /** A block that is being pushed with fewer references than this is expected to get the rest. */
-    private static final double EXPECTED_REFERENCES = 5;
-
-    /** A restore reads about this many neighbours with one request. */
-    private static final int BLOCKS_PER_REQUEST = 16;
-
-    /** Unless containers are compacted, a block is billed until its last neighbour dies: about twice its own life. */
-    private static final double LINGERING = 2;
-
-    /** Where they are, a dead block still waits for the next collection: half a month, if those are monthly. */
-    private static final double DAYS_TO_COLLECTION = 15;
+    /** The most that a restore reads with one request. */
+    public static final int RANGE_BYTES = 2 << 20;
 
     /** Whether a block that is uploaded now should be cold. */
     public boolean wantsCold(int bytes, Need need) {
-        double growth = growth(need);
-        double days = need.daysLeft(today) * growth;
-        double restores = need.restoresPerDay() * growth * days;
-        double keptDays = compacted ? days + DAYS_TO_COLLECTION : days;
-        return coldIsCheaper(bytes, keptDays, restores / keptDays);
+        return coldIsCheaper(bytes, expectedDays(need), experience.waitingDays(), need.restoresPerDay() * growth(need));
     }
 
     /** Whether a block that is only cold should be uploaded again, to the hot class. The cold copy is billed anyway. */
@@ -39,10 +22,10 @@ public record ClassPolicy(Prices prices, Classes classes, int today, boolean com
         // Without expiry dates the index's sum still counts the files that were deleted since the last collection.
         double rate = need.restoresPerDay()
                 * (need.lastDay() == Need.UNKNOWN
-                        ? EXPECTED_REFERENCES / Math.max(1, need.references())
+                        ? experience.references() / Math.max(1, need.references())
                         : growth(need));
-        double days = need.daysLeft(today) * growth(need);
-        return newCopy(false, bytes, days, rate) < restore(true, bytes) * rate * days;
+        double days = expectedDays(need);
+        return newCopy(false, bytes, days, experience.waitingDays(), rate) < restore(true, bytes) * rate * days;
     }
 
     /** Which copy a collection keeps of a block that has both. */
@@ -51,14 +34,14 @@ public record ClassPolicy(Prices prices, Classes classes, int today, boolean com
         return classes == Classes.MIXED ? day(true, bytes, rate) < day(false, bytes, rate) : classes == Classes.COLD;
     }
 
-    /** Whether a block that a collection writes, to stay for {@code days}, should be cold. */
-    boolean rewritesCold(int bytes, Need need, int days) {
-        return coldIsCheaper(bytes, days, presentRate(need));
+    /** Whether a block that a collection writes should be cold. */
+    boolean rewritesCold(int bytes, Need need) {
+        return coldIsCheaper(bytes, need.daysLeft(today), 0, presentRate(need));
     }
 
     /** What one restore of a block costs. Egress is left out, since it is the same from both classes. */
     double restore(boolean cold, int bytes) {
-        return prices.of(cold).reading(bytes, 1.0 / BLOCKS_PER_REQUEST);
+        return prices.of(cold).reading(bytes, experience.runsPerBlock() + (double) bytes / RANGE_BYTES);
     }
 
     /** A block's share of its container's PUT. */
@@ -67,29 +50,40 @@ public record ClassPolicy(Prices prices, Classes classes, int today, boolean com
     }
 
     /** The equation: what a new copy costs over its life. */
-    double newCopy(boolean cold, int bytes, double days, double restoresPerDay) {
+    double newCopy(boolean cold, int bytes, double days, double deadDays, double restoresPerDay) {
         Prices.Tariff tariff = prices.of(cold);
-        return insert(cold, bytes)
-                + tariff.storing(bytes, Math.max(billed(days), tariff.minimumDays()))
+        return tariff.writing(bytes / experience.containerBytes())
+                + tariff.storing(bytes, Math.max(billed(cold, days) + deadDays, tariff.minimumDays()))
                 + restore(cold, bytes) * restoresPerDay * days;
     }
 
-    private boolean coldIsCheaper(int bytes, double days, double restoresPerDay) {
+    private boolean coldIsCheaper(int bytes, double days, double deadDays, double restoresPerDay) {
         return classes == Classes.MIXED
-                ? newCopy(true, bytes, days, restoresPerDay) < newCopy(false, bytes, days, restoresPerDay)
+                ? newCopy(true, bytes, days, deadDays, restoresPerDay)
+                        < newCopy(false, bytes, days, deadDays, restoresPerDay)
                 : classes == Classes.COLD;
     }
 
     private double day(boolean cold, int bytes, double restoresPerDay) {
-        return prices.of(cold).storing(bytes, billed(1)) + restore(cold, bytes) * restoresPerDay;
+        return prices.of(cold).storing(bytes, billed(cold, 1)) + restore(cold, bytes) * restoresPerDay;
     }
 
-    private double billed(double days) {
-        return compacted ? days : days * LINGERING;
+    private double billed(boolean cold, double days) {
+        return cold || !experience.compacted() ? days * (1 + experience.lingering()) : days;
     }
 
-    private static double growth(Need need) {
-        return Math.max(1, EXPECTED_REFERENCES / Math.max(1, need.references()));
+    /** Later files will keep a block that is being pushed alive. Until a collection has measured how long, this is the paper's guess. */
+    private double expectedDays(Need need) {
+        if (need.lastDay() == Need.UNKNOWN) {
+            return experience.lifeDays();
+        }
+        int days = need.daysLeft(today);
+        return experience.watchedDays() == 0 ? days * growth(need) : Math.max(days, experience.lifeDays());
+    }
+
+    /** A block with fewer references than is usual is expected to get the rest. */
+    private double growth(Need need) {
+        return Math.max(1, experience.references() / Math.max(1, need.references()));
     }
 
     /**

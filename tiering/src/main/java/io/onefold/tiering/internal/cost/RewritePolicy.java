@@ -26,11 +26,26 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
         public Live(int bytes, Need need, Freedom freedom) {
             this(bytes, need, freedom, 1);
         }
+
+        public static long bytesOf(List<Live> blocks) {
+            return blocks.stream()
+                    .mapToLong(block -> (long) block.bytes * block.count)
+                    .sum();
+        }
+
+        /** A byte counts once for each file that uses it. */
+        public static long referencedBytesOf(List<Live> blocks) {
+            return blocks.stream()
+                    .mapToLong(block -> (long) block.bytes * block.count * block.need.references())
+                    .sum();
+        }
     }
 
-    /** A base is at least as hot as its deltas, so these limit where a rewrite may put a block. */
+    /** What limits where a rewrite may put a block. A base is at least as hot as its deltas. */
     public enum Freedom {
         ANY,
+        /** It has lost a file since the last collection. */
+        FADING,
         STAYS_HOT,
         STAYS_COLD
     }
@@ -39,19 +54,38 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
     public record Verdict(boolean rewrites, double cost, double saving) {}
 
     /** Whether this keeps hot containers nearly full. Egress costs months of storage, so few rewrites pay for it. */
-    public boolean compacts() {
+    boolean compacts() {
         return strategy != Strategy.EMPTY && !(paysEgress && placement.prices().egressPerGb() > 0);
     }
 
-    /** Where a rewrite puts a block. */
-    public boolean goesCold(Live block) {
-        if (block.freedom != Freedom.ANY) {
+    /** This policy, with classes that are chosen for a tier which is collected by it. */
+    public RewritePolicy inForce() {
+        ClassPolicy classes = new ClassPolicy(
+                placement.prices(),
+                placement.classes(),
+                placement.today(),
+                placement.experience().compacting(compacts()));
+        return new RewritePolicy(classes, strategy, paybackDays, paysEgress);
+    }
+
+    /** What the tier has learned once a collection by this policy has counted that. */
+    public Experience experienceAfter(Census census) {
+        return placement.experience().after(census, placement.today(), compacts());
+    }
+
+    /** Where a rewrite puts a block of a container that was written on {@code day}. */
+    public boolean goesCold(Live block, boolean isCold, int day) {
+        if (block.freedom == Freedom.STAYS_HOT || block.freedom == Freedom.STAYS_COLD) {
             return block.freedom == Freedom.STAYS_COLD;
         }
-        int days = block.need.daysLeft(placement.today());
-        // A rewrite that counts on T days of savings must count on them here too.
-        return placement.rewritesCold(
-                block.bytes, block.need, strategy == Strategy.PAYBACK ? Math.max(days, paybackDays) : days);
+        // Few files and no expiry may mean an archive, but also a block that is about to get more, or to die.
+        boolean isUnsettled = block.need.lastDay() == Need.UNKNOWN
+                && (block.freedom == Freedom.FADING
+                        || day > placement.experience().day());
+        if (isUnsettled && !isCold && placement.classes() == Classes.MIXED) {
+            return false;
+        }
+        return placement.rewritesCold(block.bytes, block.need);
     }
 
     /** Judges a container of {@code sizeBytes} that was written on {@code day}. */
@@ -66,7 +100,7 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
         int owedDays = Math.max(0, old.minimumDays() - age);
         double saving = old.storing((double) sizeBytes, Math.max(0, days - owedDays));
         for (Live block : blocks) {
-            boolean toCold = goesCold(block);
+            boolean toCold = goesCold(block, cold, day);
             Prices.Tariff next = prices.of(toCold);
             double restores =
                     (double) block.need.restoresPerDay() * Math.min(days, block.need.daysLeft(placement.today()));

@@ -2,7 +2,6 @@ package io.onefold.tiering.internal.gc;
 
 import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
-import io.onefold.tiering.internal.cost.ClassPolicy;
 import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.Jobs;
 import io.onefold.tiering.internal.flow.Flow;
@@ -13,7 +12,6 @@ import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
 import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.Manifest;
-import io.onefold.tiering.internal.format.Tariffs;
 import io.onefold.tiering.internal.job.Lease;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
@@ -108,7 +106,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
             Manifest after = lease.end(now -> !steps.keeper().damaged().containsAll(now.damaged())
                     ? now
                     : now.with(next)
-                            .with(now.terms(), now.tariffs().after(steps.policy()))
+                            .with(now.terms(), now.tariffs().with(steps.policy().experienceAfter(ledger.census())))
                             .withDamaged(
                                     now.damaged().stream().filter(ledger::keeps).toList()));
             if (!after.contents().equals(next)) {
@@ -121,10 +119,9 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
 
     private GcSteps steps(Flow flow, Manifest manifest, int job) throws IOException {
         Contents contents = manifest.contents();
-        int today = tier.timing().today();
-        Tariffs tariffs = manifest.tariffs();
-        ClassPolicy placement = tariffs.after(new RewritePolicy(tariffs.on(today), strategy, paybackDays, paysEgress))
-                .on(today);
+        RewritePolicy policy = new RewritePolicy(
+                        manifest.tariffs().on(tier.timing().today()), strategy, paybackDays, paysEgress)
+                .inForce();
         int bits = Math.max(
                 contents.index().bits(),
                 Index.bitsFor(contents.index().entries(), tier.engine().partitionBlocks()));
@@ -136,8 +133,8 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
                 bits,
                 GcSteps.pagePartsFor(
                         flow, contents.catalog().names(), tier.engine().partitionBlocks()),
-                new Keeper(placement, manifest.damaged()),
-                new RewritePolicy(placement, strategy, paybackDays, paysEgress),
+                new Keeper(policy.placement(), manifest.damaged()),
+                policy,
                 job == 0);
     }
 

@@ -62,6 +62,7 @@ record GcSteps(
     static final Channel<Fate> FATES = new Channel<>(0, Fate.CODING);
     static final Channel<Long> ENTRIES = new Channel<>(1, Coding.NUMBER);
     static final Channel<String> LISTS = new Channel<>(2, Coding.TEXT);
+    static final Channel<Layout> LAYOUTS = new Channel<>(16, Layout.CODING);
     private static final Channel<Stretch> STRETCHES = new Channel<>(3, Stretch.CODING);
     private static final Channel<Reference> REFERENCES = new Channel<>(4, Reference.CODING);
     private static final Channel<Indexed> COPIES = new Channel<>(5, Indexed.CODING);
@@ -74,7 +75,6 @@ record GcSteps(
     private static final Channel<Answer> ANSWERS = new Channel<>(12, Answer.CODING);
     private static final Channel<Indexed> RIVAL_DELTAS = new Channel<>(13, Indexed.CODING);
     private static final Channel<Slot> BASELESS = new Channel<>(14, new Coding<>(Slot::writeTo, Slot::readFrom));
-
     private static final Channel<Long> RECIPE_ENTRIES = new Channel<>(15, Coding.NUMBER);
 
     /** So many containers in a row go to one partition, where a rewrite can join them. */
@@ -142,12 +142,19 @@ record GcSteps(
                     ProcessedPage.read(part.vault(), stretches.getFirst().job(), id);
             Need[] needs = new Need[page.blocks()];
             Arrays.fill(needs, Need.NONE);
+            Layout layout = new Layout(0, 0);
             for (Stretch stretch : stretches) {
-                IntStream.range(Ids.indexAt(stretch.from()), Ids.indexAt(stretch.from()) + stretch.count())
+                int[] blocks = IntStream.range(
+                                Ids.indexAt(stretch.from()), Ids.indexAt(stretch.from()) + stretch.count())
                         .map(page.outline()::block)
                         .distinct()
-                        .forEach(block -> needs[block] = needs[block].plus(stretch.need(), today()));
+                        .toArray();
+                for (int block : blocks) {
+                    needs[block] = needs[block].plus(stretch.need(), today());
+                }
+                layout = layout.plus(Layout.of(page, blocks));
             }
+            part.report(LAYOUTS, layout);
             for (int block = 0; block < needs.length; block++) {
                 if (needs[block].references() > 0) {
                     Answer answer = new Answer(new Use(Ids.position(id, block), false), page.slot(block));

@@ -1,5 +1,7 @@
 package io.onefold.tiering.internal.gc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.onefold.core.Address;
 import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.Packer;
@@ -20,12 +22,21 @@ record Kept(Indexed block, RewritePolicy.Freedom freedom) {
                 return new Kept(Indexed.CODING.reader().read(source), freedom);
             });
 
-    /** A delta is never made hot here, since its base might not follow. */
     static Kept of(Address address, Tally tally, Indexed.Copy copy) {
-        RewritePolicy.Freedom freedom = tally.mustBeHot() && copy.isWhole()
-                ? RewritePolicy.Freedom.STAYS_HOT
-                : copy.isCold() && !copy.isWhole() ? RewritePolicy.Freedom.STAYS_COLD : RewritePolicy.Freedom.ANY;
-        return new Kept(new Indexed(address, tally.need(), List.of(copy)), freedom);
+        return new Kept(new Indexed(address, tally.need(), List.of(copy)), freedomOf(tally, copy));
+    }
+
+    /** A delta is never made hot here, since its base might not follow. */
+    private static RewritePolicy.Freedom freedomOf(Tally tally, Indexed.Copy copy) {
+        if (copy.isWhole() && tally.mustBeHot()) {
+            return RewritePolicy.Freedom.STAYS_HOT;
+        }
+        if (!copy.isWhole() && copy.isCold()) {
+            return RewritePolicy.Freedom.STAYS_COLD;
+        }
+        return tally.need().references() < requireNonNull(tally.known()).need().references()
+                ? RewritePolicy.Freedom.FADING
+                : RewritePolicy.Freedom.ANY;
     }
 
     Indexed.Copy copy() {

@@ -1,6 +1,8 @@
 package io.onefold.tiering.internal.gc;
 
 import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.tiering.internal.cost.Census;
+import io.onefold.tiering.internal.cost.ClassPolicy;
 import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.flow.Flow;
 import io.onefold.tiering.internal.format.ContainerRow;
@@ -27,23 +29,24 @@ final class Ledger {
     private final Map<Fate.Kind, Long> counts = new EnumMap<>(Fate.Kind.class);
     private final Map<Boolean, Long> bytesBefore = new HashMap<>();
     private final Map<Boolean, Long> bytesAfter = new HashMap<>();
+    private final Census census;
     private long[] kept = new long[0];
     private long deadBytes;
     private long costUnits;
     private long savingUnits;
 
-    private Ledger(Prices prices, boolean dryRun, Set<Long> damaged) {
-        this.prices = prices;
+    private Ledger(ClassPolicy policy, boolean dryRun, Set<Long> damaged) {
+        prices = policy.prices();
+        census = new Census(policy.experience());
         this.damaged = damaged;
         this.dryRun = dryRun;
     }
 
     static Ledger of(Flow flow, GcSteps steps) throws IOException {
         Ledger ledger = new Ledger(
-                steps.policy().placement().prices(),
-                steps.dryRun(),
-                steps.keeper().damaged());
+                steps.policy().placement(), steps.dryRun(), steps.keeper().damaged());
         flow.forEach(GcSteps.FATES, ledger::add);
+        flow.forEach(GcSteps.LAYOUTS, layout -> ledger.census.addLayout(layout.blocks(), layout.runs()));
         ledger.kept = ledger.staying.build().sorted().toArray();
         return ledger;
     }
@@ -56,6 +59,13 @@ final class Ledger {
         savingUnits += Math.round(fate.saving() * UNITS);
         if (fate.kind() != Fate.Kind.NEW) {
             bytesBefore.merge(cold, row.sizeBytes(), Long::sum);
+            census.addContainer(
+                    cold,
+                    row.day(),
+                    row.sizeBytes(),
+                    fate.liveBytes(),
+                    fate.referencedBytes(),
+                    fate.kind().stays());
         }
         if (fate.kind().stays()) {
             staying.add(row.id());
@@ -65,6 +75,10 @@ final class Ledger {
             bytesAfter.merge(true, fate.coldBytes(), Long::sum);
             bytesAfter.merge(false, fate.liveBytes() - fate.coldBytes(), Long::sum);
         }
+    }
+
+    Census census() {
+        return census;
     }
 
     boolean keeps(long container) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Judges one partition's containers, and copies the live blocks of those that go into new ones, in order. */
@@ -66,30 +67,34 @@ final class Rewriter {
 
     private Fate settle(ContainerRow row, List<Kept> blocks) throws IOException {
         if (blocks.isEmpty()) {
-            return new Fate(Fate.Kind.EMPTY, row, 0);
+            return new Fate(Fate.Kind.EMPTY, row, 0, 0);
         }
         double scale = (double) row.sizeBytes() / row.plannedBytes();
         List<RewritePolicy.Live> live =
                 blocks.stream().map(block -> block.live(scale)).toList();
-        long liveBytes = Math.min(
-                row.sizeBytes(),
-                live.stream().mapToLong(RewritePolicy.Live::bytes).sum());
+        long liveBytes = Math.min(row.sizeBytes(), RewritePolicy.Live.bytesOf(live));
+        long referencedBytes = RewritePolicy.Live.referencedBytesOf(live);
         RewritePolicy.Verdict verdict = policy.judge(Ids.isCold(row.id()), row.sizeBytes(), row.day(), live);
         if (!verdict.rewrites() || damaged.contains(row.id())) {
-            return new Fate(Fate.Kind.KEPT, row, liveBytes);
+            return new Fate(Fate.Kind.KEPT, row, liveBytes, referencedBytes);
         }
+        Predicate<RewritePolicy.Live> goesCold = block -> policy.goesCold(block, Ids.isCold(row.id()), row.day());
         if (!dryRun) {
             WholeContainer old = WholeContainer.fetch(vault, row.id());
             for (int i = 0; i < blocks.size(); i++) {
-                copy(old, blocks.get(i), policy.goesCold(live.get(i)));
+                copy(old, blocks.get(i), goesCold.test(live.get(i)));
             }
         }
-        long coldBytes = live.stream()
-                .filter(policy::goesCold)
-                .mapToLong(RewritePolicy.Live::bytes)
-                .sum();
+        long coldBytes =
+                RewritePolicy.Live.bytesOf(live.stream().filter(goesCold).toList());
         return new Fate(
-                Fate.Kind.REWRITTEN, row, liveBytes, Math.min(liveBytes, coldBytes), verdict.cost(), verdict.saving());
+                Fate.Kind.REWRITTEN,
+                row,
+                liveBytes,
+                referencedBytes,
+                Math.min(liveBytes, coldBytes),
+                verdict.cost(),
+                verdict.saving());
     }
 
     private void copy(WholeContainer old, Kept block, boolean cold) throws IOException {
@@ -113,7 +118,7 @@ final class Rewriter {
                 packer.plannedBytes(full.id),
                 sizeBytes,
                 policy.placement().today());
-        fates.add(new Fate(Fate.Kind.NEW, row, sizeBytes));
+        fates.add(new Fate(Fate.Kind.NEW, row, sizeBytes, 0));
     }
 
     Slot slotNow(Slot old) {

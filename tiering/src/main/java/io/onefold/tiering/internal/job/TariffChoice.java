@@ -3,6 +3,7 @@ package io.onefold.tiering.internal.job;
 import static java.util.Objects.requireNonNullElse;
 
 import io.onefold.tiering.internal.cost.Classes;
+import io.onefold.tiering.internal.cost.Experience;
 import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.format.Tariffs;
 import java.io.IOException;
@@ -18,11 +19,12 @@ public record TariffChoice(
     public static final TariffChoice NONE = new TariffChoice(null, null, false);
 
     Tariffs ofANewTier() throws IOException {
-        return over(new Tariffs(Prices.load("aws"), isAmazon || prices != null ? Classes.MIXED : Classes.HOT, false));
+        return over(new Tariffs(
+                Prices.load("aws"), isAmazon || prices != null ? Classes.MIXED : Classes.HOT, Experience.NONE));
     }
 
     Tariffs over(Tariffs old) {
         return new Tariffs(
-                requireNonNullElse(prices, old.prices()), requireNonNullElse(classes, old.classes()), old.compacted());
+                requireNonNullElse(prices, old.prices()), requireNonNullElse(classes, old.classes()), old.experience());
     }
 }

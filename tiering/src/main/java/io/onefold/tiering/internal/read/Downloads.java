@@ -9,6 +9,7 @@ import io.onefold.core.internal.model.StoredBlock;
 import io.onefold.core.internal.work.Task;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
 import io.onefold.tiering.internal.cloud.Threads;
+import io.onefold.tiering.internal.cost.ClassPolicy;
 import io.onefold.tiering.internal.format.ContainerTable;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.ProcessedPage;
@@ -30,7 +31,7 @@ import java.util.stream.Collectors;
 /** Gets blocks out of containers with few requests, and remembers the recipes, tables and frames that it has lately read. */
 final class Downloads {
     private static final int AT_ONCE = 8;
-    private static final int MAX_RANGE_BYTES = 2 << 20;
+
     private static final long CACHE_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
     private static final int HEAP_BYTES_PER_BLOCK = 150;
@@ -115,7 +116,7 @@ final class Downloads {
                 && (frame == run.frames.lastKey()
                         || (frame == run.frames.lastKey() + 1
                                 && table.offsetOf(frame + 1) - table.offsetOf(run.frames.firstKey())
-                                        <= MAX_RANGE_BYTES));
+                                        <= ClassPolicy.RANGE_BYTES));
     }
 
     private void download(Run run, Map<Slot, StoredBlock> into) throws IOException {

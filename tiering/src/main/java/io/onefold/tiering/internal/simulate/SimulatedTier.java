@@ -2,11 +2,15 @@ package io.onefold.tiering.internal.simulate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.tiering.internal.cost.Census;
 import io.onefold.tiering.internal.cost.ClassPolicy;
+import io.onefold.tiering.internal.cost.Experience;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.cost.RewritePolicy;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The containers of one tier. It asks the policies what the batch jobs ask them, and tells the biller what it did. */
@@ -14,11 +18,12 @@ final class SimulatedTier {
     private final Setup setup;
     private final int blockBytes;
     private final Need[] needs;
+    private final Need[] indexed;
     private final Biller biller;
     private final Shelf hot;
     private final Shelf cold;
     private List<Container> containers = new ArrayList<>();
-    private boolean compacted;
+    private Experience experience = Experience.NONE;
 
     private static final class Container {
         final boolean cold;
@@ -34,6 +39,9 @@ final class SimulatedTier {
 
     private record Copy(Piece piece, Container container, long offset) {}
 
+    /** Blocks that are neighbours in a file and in a container. */
+    private record Run(Container container, long bytes) {}
+
     /** One class's copies by piece, and the container that it is filling. */
     private static final class Shelf {
         final @Nullable Copy[] copies;
@@ -46,11 +54,12 @@ final class SimulatedTier {
         }
     }
 
-    /** The caller keeps {@code needs} up to date, by piece. */
-    SimulatedTier(Setup setup, int blockBytes, Need[] needs) {
+    /** The caller keeps {@code needs} up to date, by piece, and in {@code indexed} what they were when a collection began. */
+    SimulatedTier(Setup setup, int blockBytes, Need[] needs, Need[] indexed) {
         this.setup = setup;
         this.blockBytes = blockBytes;
         this.needs = needs;
+        this.indexed = indexed;
         biller = new Biller(setup.prices());
         hot = new Shelf(needs.length);
         cold = new Shelf(needs.length);
@@ -58,7 +67,7 @@ final class SimulatedTier {
 
     /** BatchDedup, over one backup of each set. */
     void push(List<List<Piece>> files, int today) {
-        ClassPolicy policy = setup.on(today, compacted).placement();
+        ClassPolicy policy = setup.on(today, experience).placement();
         for (List<Piece> file : files) {
             for (Piece piece : file) {
                 if (hot.copies[piece.id()] != null) {
@@ -74,40 +83,62 @@ final class SimulatedTier {
         seal();
     }
 
-    /** BatchGC. */
-    void collect(int today) {
-        RewritePolicy policy = setup.on(today, compacted);
+    /** BatchGC, in a tier that has these files. */
+    void collect(List<List<Piece>> files, int today) {
+        RewritePolicy policy = setup.on(today, experience).inForce();
+        Census census = new Census(experience);
+        files.forEach(file -> census.addLayout(
+                file.stream().mapToLong(Piece::blocks).sum(), runsOf(file).size()));
         List<Container> judged = containers;
         judged.forEach(container -> container.live.removeIf(copy -> dropIfDead(copy, policy.placement())));
         containers = new ArrayList<>();
         for (Container container : judged) {
             List<RewritePolicy.Live> live = new ArrayList<>(container.live.size());
             container.live.forEach(copy -> live.add(live(copy.piece)));
-            if (live.isEmpty()) {
-                delete(container, today);
-            } else if (policy.judge(container.cold, container.bytes, container.day, live)
-                    .rewrites()) {
-                rewrite(container, policy, today);
-            } else {
+            boolean stays = !live.isEmpty()
+                    && !policy.judge(container.cold, container.bytes, container.day, live)
+                            .rewrites();
+            census.addContainer(
+                    container.cold,
+                    container.day,
+                    container.bytes,
+                    RewritePolicy.Live.bytesOf(live),
+                    RewritePolicy.Live.referencedBytesOf(live),
+                    stays);
+            if (stays) {
                 containers.add(container);
+            } else if (live.isEmpty()) {
+                delete(container, today);
+            } else {
+                rewrite(container, policy, today);
             }
         }
         seal();
-        compacted = policy.compacts();
+        experience = policy.experienceAfter(census);
     }
 
-    /** Reads a file from hot copies where there are any, with one request for each range of a container. */
+    /** Asks as the real reader does: for each container's table, and for each run in ranges of limited size. */
     void restore(List<Piece> file, double times) {
-        Container container = null;
+        Set<Container> opened = new HashSet<>();
+        for (Run run : runsOf(file)) {
+            long requests = Math.ceilDiv(run.bytes, ClassPolicy.RANGE_BYTES) + (opened.add(run.container) ? 1 : 0);
+            biller.download(run.container.cold, (double) requests * times, (double) run.bytes * times, true);
+        }
+    }
+
+    /** It takes hot copies where there are any. */
+    private List<Run> runsOf(List<Piece> file) {
+        List<Run> runs = new ArrayList<>();
         long end = 0;
         for (Piece piece : file) {
             Copy hotCopy = hot.copies[piece.id()];
             Copy copy = hotCopy != null ? hotCopy : requireNonNull(cold.copies[piece.id()]);
-            boolean continues = copy.container.equals(container) && copy.offset == end;
-            biller.download(copy.container.cold, continues ? 0 : times, bytes(piece) * times, true);
-            container = copy.container;
+            boolean continues =
+                    !runs.isEmpty() && copy.container.equals(runs.getLast().container) && copy.offset == end;
+            runs.add(new Run(copy.container, bytes(piece) + (continues ? runs.removeLast().bytes : 0)));
             end = copy.offset + bytes(piece);
         }
+        return runs;
     }
 
     /** Deletes everything, so that the bill includes the minimum durations that are still owed. */
@@ -132,7 +163,7 @@ final class SimulatedTier {
         biller.download(container.cold, 1, (double) container.bytes, setup.paysEgress());
         for (Copy copy : container.live) {
             shelf(container.cold).copies[copy.piece.id()] = null;
-            write(copy.piece, policy.goesCold(live(copy.piece)), today);
+            write(copy.piece, policy.goesCold(live(copy.piece), container.cold, container.day), today);
         }
         delete(container, today);
     }
@@ -161,7 +192,10 @@ final class SimulatedTier {
     }
 
     private RewritePolicy.Live live(Piece piece) {
-        return new RewritePolicy.Live(blockBytes, needs[piece.id()], RewritePolicy.Freedom.ANY, piece.blocks());
+        Need need = needs[piece.id()];
+        boolean fades = need.references() < indexed[piece.id()].references();
+        return new RewritePolicy.Live(
+                blockBytes, need, fades ? RewritePolicy.Freedom.FADING : RewritePolicy.Freedom.ANY, piece.blocks());
     }
 
     private Shelf shelf(boolean isCold) {

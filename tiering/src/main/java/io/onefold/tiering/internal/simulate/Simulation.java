@@ -15,6 +15,7 @@ public final class Simulation {
     private final int sets;
     private final History history;
     private final Need[] needs;
+    private final Need[] indexed;
     private final List<SimulatedTier> tiers;
     private final List<Backup> backups = new ArrayList<>();
     private final Random restores;
@@ -28,8 +29,9 @@ public final class Simulation {
         history = new History(scenario.workload(), sets);
         needs = new Need[history.pieces()];
         Arrays.fill(needs, Need.NONE);
+        indexed = needs.clone();
         tiers = setups.stream()
-                .map(setup -> new SimulatedTier(setup, scenario.workload().blockBytes(), needs))
+                .map(setup -> new SimulatedTier(setup, scenario.workload().blockBytes(), needs, indexed))
                 .toList();
         restores = new Random(~scenario.workload().seed());
     }
@@ -60,9 +62,12 @@ public final class Simulation {
             tiers.forEach(tier -> tier.push(files, today));
         }
         if ((today + 1) % scenario.collectEveryDays() == 0) {
+            System.arraycopy(needs, 0, indexed, 0, needs.length);
             Arrays.fill(needs, Need.NONE);
             backups.forEach(backup -> addNeeds(backup, today));
-            tiers.forEach(tier -> tier.collect(today));
+            List<List<Piece>> kept =
+                    backups.stream().flatMap(backup -> backup.files.stream()).toList();
+            tiers.forEach(tier -> tier.collect(kept, today));
         }
         if (!backups.isEmpty()) {
             // One file stands for all of its set, and the sets take turns. So rare restores add no noise to the bill.

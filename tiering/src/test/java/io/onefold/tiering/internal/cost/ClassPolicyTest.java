@@ -10,13 +10,35 @@ import static org.assertj.core.api.Assertions.within;
 import org.junit.jupiter.api.Test;
 
 class ClassPolicyTest {
-    private final ClassPolicy policy = new ClassPolicy(PRICES, Classes.MIXED, TODAY, true);
+    private final ClassPolicy policy = new ClassPolicy(PRICES, Classes.MIXED, TODAY, RoundPrices.assumed(true));
 
     @Test
     void aCopyCostsItsInsertStorageAndRestores() {
-        assertThat(policy.newCopy(false, MIB, 100, 0.2)).isCloseTo(1 + 500 + 20, within(1e-9));
-        assertThat(policy.newCopy(true, MIB, 100, 0.2)).isCloseTo(4 + 100 + 220, within(1e-9));
-        assertThat(policy.newCopy(true, MIB, 10, 0.2)).isCloseTo(4 + 90 + 22, within(1e-9));
+        assertThat(policy.newCopy(false, MIB, 100, 0, 0.2)).isCloseTo(1 + 500 + 20, within(1e-9));
+        assertThat(policy.newCopy(false, MIB, 100, 15, 0.2)).isCloseTo(1 + 575 + 20, within(1e-9));
+        assertThat(policy.newCopy(true, MIB, 100, 0, 0.2)).isCloseTo(4 + 100 + 220, within(1e-9));
+        assertThat(policy.newCopy(true, MIB, 10, 0, 0.2)).isCloseTo(4 + 90 + 22, within(1e-9));
+    }
+
+    @Test
+    void whatCollectionsHaveMeasuredReplacesTheGuesses() {
+        // Eight files at a time, 200 days of life and 45 of waiting, and half as much again in cold containers.
+        ClassPolicy measured = new ClassPolicy(
+                PRICES, Classes.MIXED, TODAY, new Experience(TODAY, 365, true, 8, 0.005, 45, 0.5, 0.5, 16 * MIB));
+
+        // 1,226 + 1,600 r against 349 + 17,600 r.
+        assertThat(measured.wantsCold(MIB, need(7, 0.054, 1))).isTrue();
+        assertThat(measured.wantsCold(MIB, need(7, 0.056, 1))).isFalse();
+        assertThat(measured.wantsCold(MIB, new Need(Need.UNKNOWN, 0.054f, 1))).isTrue();
+        assertThat(measured.wantsCold(MIB, new Need(Need.UNKNOWN, 0.056f, 1))).isFalse();
+    }
+
+    @Test
+    void smallContainersAndScatteredBlocksCostRequests() {
+        ClassPolicy scattered =
+                new ClassPolicy(PRICES, Classes.MIXED, TODAY, new Experience(TODAY, 365, true, 5, 0, 0, 0, 1, MIB));
+
+        assertThat(scattered.newCopy(true, MIB, 100, 0, 0.2)).isCloseTo(64 + 100 + 230, within(1e-9));
     }
 
     @Test
@@ -42,7 +64,7 @@ class ClassPolicyTest {
 
     @Test
     void requestPricesKeepSmallBlocksHot() throws Exception {
-        ClassPolicy aws = new ClassPolicy(Prices.load("aws"), Classes.MIXED, TODAY, true);
+        ClassPolicy aws = new ClassPolicy(Prices.load("aws"), Classes.MIXED, TODAY, RoundPrices.assumed(true));
         Need readYearly = need(1000, 1 / 365.0, 5);
 
         assertThat(aws.wantsCold(64 << 10, readYearly)).isTrue();
@@ -51,8 +73,8 @@ class ClassPolicyTest {
 
     @Test
     void aHotCopyMustPayForAllItsStorage() {
-        // 5,001 + 1,000 r against 11,000 r.
-        assertThat(policy.wantsHotCopy(MIB, need(1000, 0.49, 5))).isFalse();
+        // 5,076 + 1,000 r against 11,000 r.
+        assertThat(policy.wantsHotCopy(MIB, need(1000, 0.50, 5))).isFalse();
         assertThat(policy.wantsHotCopy(MIB, need(1000, 0.51, 5))).isTrue();
     }
 
@@ -76,17 +98,17 @@ class ClassPolicyTest {
 
     @Test
     void storageCountsTwiceUnlessTheTierIsCompacted() {
-        ClassPolicy lingering = new ClassPolicy(PRICES, Classes.MIXED, TODAY, false);
+        ClassPolicy lingering = new ClassPolicy(PRICES, Classes.MIXED, TODAY, RoundPrices.assumed(false));
 
-        assertThat(lingering.newCopy(false, MIB, 100, 0.2)).isCloseTo(1 + 1000 + 20, within(1e-9));
+        assertThat(lingering.newCopy(false, MIB, 100, 0, 0.2)).isCloseTo(1 + 1000 + 20, within(1e-9));
         assertThat(lingering.keepsCold(MIB, need(7, 0.79, 1))).isTrue();
         assertThat(lingering.keepsCold(MIB, need(7, 0.81, 1))).isFalse();
     }
 
     @Test
     void aTierOfOneClassNeverUsesTheOther() {
-        ClassPolicy hot = new ClassPolicy(PRICES, Classes.HOT, TODAY, false);
-        ClassPolicy cold = new ClassPolicy(PRICES, Classes.COLD, TODAY, false);
+        ClassPolicy hot = new ClassPolicy(PRICES, Classes.HOT, TODAY, RoundPrices.assumed(false));
+        ClassPolicy cold = new ClassPolicy(PRICES, Classes.COLD, TODAY, RoundPrices.assumed(false));
 
         assertThat(hot.wantsCold(MIB, need(1000, 0, 5))).isFalse();
         assertThat(hot.keepsCold(MIB, need(1000, 0, 5))).isFalse();

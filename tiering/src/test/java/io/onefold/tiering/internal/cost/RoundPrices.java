@@ -14,10 +14,15 @@ final class RoundPrices {
             "2026-01-01",
             "a test",
             100 * 1024,
-            new Prices.Tariff("HOT", 5 * 1024 * 30.4375, 16_000, 16_000, 0, 0, 0),
-            new Prices.Tariff("COLD", 1024 * 30.4375, 64_000, 16_000, 10 * 1024, 90, 0));
+            new Prices.Tariff("HOT", 5 * 1024 * 30.4375, 16_000, 1000, 0, 0, 0),
+            new Prices.Tariff("COLD", 1024 * 30.4375, 64_000, 1000, 10 * 1024, 90, 0));
 
     private RoundPrices() {}
+
+    /** A tier that no collection has measured, and in which a block of 1 MiB takes one request. */
+    static Experience assumed(boolean compacted) {
+        return new Experience(0, 0, compacted, 5, 0, 15, compacted ? 0 : 1, 0.5, 16 * MIB);
+    }
 
     static Need need(int daysLeft, double restoresPerDay, int references) {
         return new Need(TODAY + daysLeft, (float) restoresPerDay, references);

@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SimulationTest {
     private static final Workload SMALL = new Workload(7, 5 * 365, 512, 256 << 10, 0.01, 256);
 
     @Test
-    void restoresReadWholeContainersWithOneRequestEach() throws IOException {
+    void aRestoreAsksForEachContainersTableAndForItsBlocksInRanges() throws IOException {
         // 1 GiB in 64 containers. Over 100 days there are 679 backup-days, and each is restored once.
         Workload still = new Workload(1, 100, 16_384, 64 << 10, 0, 1);
         Scenario scenario = new Scenario(still, Retention.DAILY_ONLY, List.of(365.25), 7, true);
@@ -26,7 +27,7 @@ class SimulationTest {
 
         assertThat(bill.storage()).isCloseTo(0.004 * 100 / 30.4375, withinPercentage(1e-6));
         assertThat(bill.puts()).isCloseTo(64 * 0.00002, withinPercentage(1e-6));
-        assertThat(bill.gets()).isCloseTo(679 * 64 * 0.00001, withinPercentage(1e-6));
+        assertThat(bill.gets()).isCloseTo(679 * 64 * (1 + 8) * 0.00001, withinPercentage(1e-6));
         assertThat(bill.retrieval()).isCloseTo(679 * 0.03, withinPercentage(1e-6));
         assertThat(bill.egress()).isCloseTo(679 * 0.09, withinPercentage(1e-6));
     }
@@ -73,6 +74,19 @@ class SimulationTest {
                 }
             }
         }
+    }
+
+    /** Near the rate at which both classes cost the same, a block that is put in one and then in the other pays for both. */
+    @ParameterizedTest
+    @CsvSource({"7, 1.0, true", "7, 1.4, false", "30, 1.2, true", "90, 1.2, true", "90, 1.0, false"})
+    void blocksDoNotSwingBetweenTheClasses(int collectEveryDays, double restoresPerYear, boolean givesExpiry)
+            throws IOException {
+        Workload workload = new Workload(11, 5 * 365, 2048, 64 << 10, 0.01, 1024);
+        Scenario scenario =
+                new Scenario(workload, Retention.DAILY_ONLY, List.of(restoresPerYear), collectEveryDays, givesExpiry);
+
+        assertThat(compare(scenario, "aws", Strategy.values()))
+                .allSatisfy(bills -> assertThat(bills.saving()).isGreaterThan(-0.02));
     }
 
     @ParameterizedTest
