@@ -34,11 +34,21 @@ public final class Address {
     /** The address as 32 bytes. */
     public byte[] toBytes() {
         byte[] bytes = new byte[BYTES];
-        LONGS.set(bytes, 0, first);
-        LONGS.set(bytes, Long.BYTES, second);
-        LONGS.set(bytes, 2 * Long.BYTES, third);
-        LONGS.set(bytes, 3 * Long.BYTES, fourth);
+        copyTo(bytes, 0);
         return bytes;
+    }
+
+    /** Puts its 32 bytes at that offset. */
+    public void copyTo(byte[] target, int offset) {
+        LONGS.set(target, offset, first);
+        LONGS.set(target, offset + Long.BYTES, second);
+        LONGS.set(target, offset + 2 * Long.BYTES, third);
+        LONGS.set(target, offset + 3 * Long.BYTES, fourth);
+    }
+
+    /** Its first eight bytes, as a big-endian number. */
+    public long prefix() {
+        return first;
     }
 
     @Override

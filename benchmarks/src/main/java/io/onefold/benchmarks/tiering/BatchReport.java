@@ -6,6 +6,8 @@ import io.onefold.core.internal.StoreIdentity;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
+import io.onefold.core.internal.work.Workers;
+import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.cloud.Throttle;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.dedup.Batch;
@@ -129,8 +131,7 @@ public final class BatchReport {
     private Shipment ship(String name, long blocks, LongFunction<Offer> offers) throws IOException {
         Shipment shipment =
                 new Shipment(Ids.INBOX + name + Shipment.HELD, (int) Math.ceilDiv(blocks, Ids.PAGE_ENTRIES), blocks);
-        List<TierFile> files = new ArrayList<>();
-        for (int page = 0; page < shipment.pages(); page++) {
+        Threads.forEach(shipment.pages(), Workers.CORES, Thread.ofPlatform(), page -> {
             long first = Ids.position(page, 0);
             Outline outline = new Outline();
             List<Offer> offered = LongStream.range(first, Math.min(blocks, first + Ids.PAGE_ENTRIES))
@@ -139,16 +140,17 @@ public final class BatchReport {
             IntStream.range(0, offered.size()).forEach(block -> outline.add(block, 0));
             new UnprocessedPage(outline, offered)
                     .write(tier.vault(), Shipment.pageName(shipment.head(), page), Throttle.NONE);
-            if (page % PAGES_OF_A_FILE == 0) {
-                files.add(new TierFile(
-                        FileName.before("site", name, "" + page),
-                        NEED,
-                        Bytes.EMPTY,
-                        List.of(),
-                        0,
-                        first,
-                        Math.min(blocks, Ids.position(page + PAGES_OF_A_FILE, 0))));
-            }
+        });
+        List<TierFile> files = new ArrayList<>();
+        for (int page = 0; page < shipment.pages(); page += PAGES_OF_A_FILE) {
+            files.add(new TierFile(
+                    FileName.before("site", name, "" + page),
+                    NEED,
+                    Bytes.EMPTY,
+                    List.of(),
+                    0,
+                    Ids.position(page, 0),
+                    Math.min(blocks, Ids.position(page + PAGES_OF_A_FILE, 0))));
         }
         shipment.write(tier.vault(), files, Throttle.NONE);
         return shipment;

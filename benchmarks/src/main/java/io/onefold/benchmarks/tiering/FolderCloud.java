@@ -8,6 +8,7 @@ import io.onefold.tiering.internal.cloud.Throttle;
 import io.onefold.tiering.internal.format.ContainerRow;
 import io.onefold.tiering.internal.format.Ids;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -69,7 +70,11 @@ final class FolderCloud implements Cloud {
 
     @Override
     public void put(String name, Bytes content, String storageClass, Throttle throttle) throws IOException {
-        Files.move(Files.write(fileOf(name + ".new"), content.toArray()), fileOf(name), StandardCopyOption.ATOMIC_MOVE);
+        Path draft = fileOf(name + ".new");
+        try (OutputStream out = Files.newOutputStream(draft)) {
+            out.write(content.array(), content.offset(), content.length());
+        }
+        Files.move(draft, fileOf(name), StandardCopyOption.ATOMIC_MOVE);
         sizes.put(name, (long) content.length());
     }
 

@@ -12,16 +12,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Compresses and decompresses for any number of threads, and keeps the native contexts between calls. */
 public final class Codec implements AutoCloseable {
+    private static final int LEVEL = 3;
+    private static final int QUICK_LEVEL = -1;
+
     private final BlockingQueue<ZstdContext> idle = new ArrayBlockingQueue<>(4 * Workers.CORES);
     private volatile boolean closed;
 
     public Bytes compress(Bytes plain) {
-        return withContext(context -> context.compress(plain, null));
+        return withContext(context -> context.compress(plain, null, LEVEL));
+    }
+
+    /** For what is mostly random, or is soon written again. It also decompresses faster. */
+    public Bytes compressQuickly(Bytes plain) {
+        return withContext(context -> context.compress(plain, null, QUICK_LEVEL));
     }
 
     /** Compresses {@code plain} as if {@code base} came right before it. */
     public Bytes encodeDelta(Bytes plain, Bytes base) {
-        return withContext(context -> context.compress(plain, base));
+        return withContext(context -> context.compress(plain, base, LEVEL));
     }
 
     public Bytes decompress(Bytes stored, int length) throws CorruptDataException {

@@ -13,16 +13,15 @@ import org.jspecify.annotations.Nullable;
  * the garbage collector, which on Java 21 can end in a spurious OutOfMemoryError.
  */
 final class ZstdContext {
-    private static final int LEVEL = 3;
 
     private final ZstdCompressCtx compressor = new ZstdCompressCtx();
     private final ZstdDecompressCtx decompressor = new ZstdDecompressCtx();
     private ByteBuffer input = ByteBuffer.allocateDirect(0);
     private ByteBuffer output = ByteBuffer.allocateDirect(0);
 
-    Bytes compress(Bytes plain, @Nullable Bytes base) {
+    Bytes compress(Bytes plain, @Nullable Bytes base, int level) {
         compressor.reset();
-        compressor.setLevel(LEVEL).setContentSize(false);
+        compressor.setLevel(level).setContentSize(false);
         if (base != null) {
             // Raw content, or a base that starts with the dictionary magic number would be parsed as one.
             compressor.loadDict(base.toArray(), ZstdDictContentType.RAW_CONTENT);

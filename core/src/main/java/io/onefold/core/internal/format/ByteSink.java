@@ -7,6 +7,9 @@ import java.util.Arrays;
 
 /** Builds an encoding in memory. Fixed-width numbers are big-endian, and varints are unsigned LEB128. */
 public final class ByteSink {
+    /** Below this, copying costs more than unused room does. */
+    private static final int DOUBLING_BYTES = 64 << 10;
+
     private byte[] array;
     private int size;
 
@@ -56,7 +59,10 @@ public final class ByteSink {
     }
 
     public ByteSink address(Address address) {
-        return bytes(Bytes.of(address.toBytes()));
+        makeRoom(Address.BYTES);
+        address.copyTo(array, size);
+        size += Address.BYTES;
+        return this;
     }
 
     public ByteSink text(String text) {
@@ -91,7 +97,12 @@ public final class ByteSink {
 
     private void makeRoom(int count) {
         if (count > array.length - size) {
-            array = Arrays.copyOf(array, Math.max(size + count, array.length + array.length / 2));
+            grow(count);
         }
+    }
+
+    private void grow(int count) {
+        int step = array.length < DOUBLING_BYTES ? array.length : array.length / 2;
+        array = Arrays.copyOf(array, Math.max(size + count, array.length + step));
     }
 }

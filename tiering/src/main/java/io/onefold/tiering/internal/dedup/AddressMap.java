@@ -11,11 +11,17 @@ import org.jspecify.annotations.Nullable;
  * random. A {@code HashMap} misses the processor's cache several times as often, and so does the collector that copies it.
  */
 public final class AddressMap<V> {
-    private final List<Address> addresses = new ArrayList<>();
-    private final List<V> values = new ArrayList<>();
+    private final List<Address> addresses;
+    private final List<V> values;
 
-    /** Each is 0, or an address's hash above its entry's number plus one. At most half are in use. */
-    private long[] cells = new long[16];
+    /** Each is 0, or an address's hash, which is its second four bytes, above its entry's number plus one. At most half are in use. */
+    private long[] cells;
+
+    public AddressMap(int expectedSize) {
+        addresses = new ArrayList<>(expectedSize);
+        values = new ArrayList<>(expectedSize);
+        cells = new long[4 * Integer.highestOneBit(Math.max(1, expectedSize))];
+    }
 
     public @Nullable V get(Address address) {
         int number = numberOf(address);
@@ -27,6 +33,16 @@ public final class AddressMap<V> {
         return (int) cells[cellOf(address)] - 1;
     }
 
+    /** False if no address in it has that {@linkplain Address#prefix start}, and nearly always true only if one has. */
+    public boolean mayHave(long prefix) {
+        int hash = (int) prefix;
+        int at = hash & (cells.length - 1);
+        while (cells[at] != 0 && hashIn(cells[at]) != hash) {
+            at = (at + 1) & (cells.length - 1);
+        }
+        return cells[at] != 0;
+    }
+
     public V computeIfAbsent(Address address, Supplier<V> first) {
         int at = cellOf(address);
         if (cells[at] != 0) {
@@ -35,7 +51,7 @@ public final class AddressMap<V> {
         V value = first.get();
         addresses.add(address);
         values.add(value);
-        cells[at] = (long) address.hashCode() << Integer.SIZE | values.size();
+        cells[at] = address.prefix() << Integer.SIZE | values.size();
         if (2 * values.size() > cells.length) {
             grow();
         }
@@ -46,17 +62,13 @@ public final class AddressMap<V> {
         return values.size();
     }
 
-    public Address address(int number) {
-        return addresses.get(number);
-    }
-
     public V value(int number) {
         return values.get(number);
     }
 
     /** Where that address is, or would be put. */
     private int cellOf(Address address) {
-        int hash = address.hashCode();
+        int hash = (int) address.prefix();
         int at = hash & (cells.length - 1);
         while (cells[at] != 0 && !(hashIn(cells[at]) == hash && address.equals(addresses.get((int) cells[at] - 1)))) {
             at = (at + 1) & (cells.length - 1);

@@ -8,10 +8,12 @@ import io.onefold.tiering.internal.format.Coding;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
 import io.onefold.tiering.internal.format.IndexPiece;
+import io.onefold.tiering.internal.format.IndexReader;
 import io.onefold.tiering.internal.format.ProcessedPage;
 import io.onefold.tiering.internal.format.Slot;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -75,38 +77,45 @@ record CommitSteps(int job, int pages, int additionBits, Set<Long> missing, Set<
 
     /** Writes {@code old} with the batch's additions, as the index of job {@code target}. */
     Index merge(Flow flow, Index old, int target, int bits, int today) throws IOException {
-        flow.run(1 << bits, List.of(), part -> {
-            AddressMap<IndexPiece.Entry> additions = keptAdditions(part, bits);
-            BitSet merged = new BitSet();
-            IndexPiece piece = new IndexPiece();
-            old.forEach(part.vault(), bits, part.number(), known -> {
-                int number = additions.numberOf(known.address());
-                if (number < 0) {
-                    piece.add(known);
-                } else {
-                    piece.add(known.decode().plus(additions.value(number).decode(), today));
-                    merged.set(number);
-                }
-            });
-            for (int number = 0; number < additions.size(); number++) {
-                if (!merged.get(number)) {
-                    piece.add(additions.value(number));
-                }
-            }
-            piece.write(part.vault(), Ids.index(target, part.number()));
-            part.report(ENTRIES, piece.size());
-        });
+        flow.run(1 << bits, List.of(), part -> mergeBucket(part, old, target, bits, today));
         Index next = new Index(target, bits, flow.sum(ENTRIES));
         flow.drop(ENTRIES);
         return next;
     }
 
+    private void mergeBucket(Part part, Index old, int target, int bits, int today) throws IOException {
+        AddressMap<IndexPiece.Entry> additions = keptAdditions(part, bits);
+        BitSet merged = new BitSet(additions.size());
+        IndexPiece piece = new IndexPiece((int) (old.entries() >>> bits) + additions.size());
+        for (IndexReader known = old.open(part.vault(), bits, part.number()); known.next(); ) {
+            IndexPiece.Entry entry = additions.mayHave(known.prefix()) ? known.entry() : null;
+            int number = entry == null ? -1 : additions.numberOf(entry.address());
+            if (entry == null || number < 0) {
+                known.copyTo(piece);
+            } else {
+                piece.addSum(entry, additions.value(number), today);
+                merged.set(number);
+            }
+        }
+        for (int number = merged.nextClearBit(0); number < additions.size(); number = merged.nextClearBit(number + 1)) {
+            piece.add(additions.value(number));
+        }
+        piece.write(part.vault(), Ids.index(target, part.number()));
+        part.report(ENTRIES, piece.size());
+    }
+
     /** The batch may have had more buckets than the index, or fewer. */
     private AddressMap<IndexPiece.Entry> keptAdditions(Part part, int bits) throws IOException {
         int first = (int) ((long) part.number() << additionBits >>> bits);
-        AddressMap<IndexPiece.Entry> additions = new AddressMap<>();
+        List<IndexReader> readers = new ArrayList<>();
         for (int bucket = first; bucket < first + Math.max(1, (1 << additionBits) >>> bits); bucket++) {
-            IndexPiece.forEach(part.vault(), Ids.additions(job, bucket), bits, part.number(), addition -> {
+            readers.add(IndexReader.of(part.vault(), Ids.additions(job, bucket), bits, part.number()));
+            readers.add(IndexReader.of(part.vault(), Ids.reuses(job, bucket), bits, part.number()));
+        }
+        AddressMap<IndexPiece.Entry> additions =
+                new AddressMap<>(readers.stream().mapToInt(IndexReader::size).sum());
+        for (IndexReader reader : readers) {
+            reader.forEach(addition -> {
                 if (missing.isEmpty()
                         || addition.decode().copies().stream().allMatch(copy -> isKept(copy.slot(), copy.isWhole()))) {
                     additions.computeIfAbsent(addition.address(), () -> addition);

@@ -3,7 +3,6 @@ package io.onefold.tiering.internal.dedup;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Address;
-import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.tiering.internal.flow.Channel;
 import io.onefold.tiering.internal.flow.Flow;
@@ -25,12 +24,10 @@ import io.onefold.tiering.internal.format.UnprocessedPage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +43,7 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
     private static final Channel<Demand> BASE_DEMANDS = new Channel<>(1, Demand.CODING);
     private static final Channel<Demand> WAITING = new Channel<>(2, Demand.CODING);
     private static final Channel<Wanted> WANTED = new Channel<>(3, Wanted.CODING);
-    private static final Channel<Indexed> ADDITIONS = new Channel<>(4, Indexed.CODING);
+    private static final Channel<IndexPiece.Entry> ADDITIONS = new Channel<>(4, IndexPiece.Entry.CODING);
     private static final Channel<Answer> ANSWERS = new Channel<>(5, Answer.CODING);
     private static final Channel<ContainerRow> ORDERED = new Channel<>(6, ContainerRow.CODING);
     private static final Channel<Long> NEW_BLOCKS = new Channel<>(7, Coding.NUMBER);
@@ -85,14 +82,18 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** Still step 1: a use that a delta will answer needs that delta's base, which is in another bucket. */
     private void demandBases(Part part) throws IOException {
-        AddressMap<Tally> tallies = Tally.of(part, List.of(DEMANDS), index, bits, today());
-        part.read(DEMANDS, demand -> {
-            switch (choose(demand, tallies)) {
-                case Chooser.Present(Indexed.Copy copy) -> demandBase(part, demand, copy.base(), copy.isCold());
-                case Chooser.Upload(Wanted wanted) ->
-                    demandBase(part, demand, wanted.offer().base(), wanted.isCold());
+        List<Demand> demands = part.readAll(DEMANDS);
+        List<Tally> tallies = Tally.ofEach(demands, part, index, bits, today());
+        for (int i = 0; i < demands.size(); i++) {
+            Demand demand = demands.get(i);
+            if (tallies.get(i).mayBeDelta()) {
+                switch (chooser.choose(demand.address(), tallies.get(i))) {
+                    case Chooser.Present(Indexed.Copy copy) -> demandBase(part, demand, copy.base(), copy.isCold());
+                    case Chooser.Upload(Wanted wanted) ->
+                        demandBase(part, demand, wanted.offer().base(), wanted.isCold());
+                }
             }
-        });
+        }
     }
 
     private void demandBase(Part part, Demand demand, @Nullable Address base, boolean isCold) throws IOException {
@@ -105,61 +106,55 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** The end of step 1. It chooses as the last pass did, except that a block which has become a base is whole. */
     private void chooseCopies(Part part) throws IOException {
-        List<Channel<Demand>> channels = List.of(DEMANDS, BASE_DEMANDS);
-        AddressMap<Tally> tallies = Tally.of(part, channels, index, bits, today());
-        for (Channel<Demand> channel : channels) {
-            part.read(channel, demand -> {
-                switch (choose(demand, tallies)) {
-                    case Chooser.Present(Indexed.Copy copy) -> answer(part, demand.use(), copy.slot());
-                    case Chooser.Upload(Wanted wanted)
-                    when wanted.use().equals(demand.use()) ->
-                        part.send(WANTED, Ids.numberOf(wanted.use().page()), wanted);
-                    case Chooser.Upload forAnotherUse -> part.send(WAITING, part.number(), demand);
+        List<Demand> demands = part.readAll(DEMANDS);
+        part.read(BASE_DEMANDS, demands::add);
+        IndexPiece reused = new IndexPiece(demands.size());
+        List<Tally> tallies = Tally.ofEach(demands, part, index, bits, today());
+        for (int i = 0; i < demands.size(); i++) {
+            Demand demand = demands.get(i);
+            Tally tally = tallies.get(i);
+            switch (chooser.choose(demand.address(), tally)) {
+                case Chooser.Present(Indexed.Copy copy) -> {
+                    answer(part, demand.use(), copy.slot());
+                    if (tally.visit()) {
+                        reused.add(new Indexed(demand.address(), tally.need(), List.of()));
+                    }
                 }
-            });
-        }
-        for (int number = 0; number < tallies.size(); number++) {
-            Address address = tallies.address(number);
-            Tally tally = tallies.value(number);
-            if (tally.known() != null && chooser.choose(address, tally) instanceof Chooser.Present) {
-                part.send(ADDITIONS, part.number(), new Indexed(address, tally.need(), List.of()));
+                case Chooser.Upload(Wanted wanted)
+                when wanted.use().equals(demand.use()) ->
+                    part.send(WANTED, Ids.numberOf(wanted.use().page()), wanted);
+                case Chooser.Upload forAnotherUse -> part.send(WAITING, part.number(), demand);
             }
         }
-    }
-
-    /** Choosing again for each use is cheaper than keeping the choices. */
-    private Chooser.Choice choose(Demand demand, AddressMap<Tally> tallies) throws CorruptDataException {
-        return chooser.choose(demand.address(), requireNonNull(tallies.get(demand.address())));
+        reused.write(part.vault(), Ids.reuses(job, part.number()));
     }
 
     /** Step 2: a page's new blocks go into containers, in the order of their files. */
     private void fillContainers(Part part) throws IOException {
         Wanted[] byRank = new Wanted[Wanted.RANKS];
         part.read(WANTED, wanted -> byRank[wanted.rank()] = wanted);
-        List<Wanted> blocks = Arrays.stream(byRank).filter(Objects::nonNull).toList();
         Packer packer = new Packer(job, part.number());
         Map<Long, List<Order.Item>> orders = new TreeMap<>();
-        for (Wanted wanted : blocks) {
+        for (Wanted wanted : byRank) {
+            if (wanted == null) {
+                continue;
+            }
             Offer offer = wanted.offer();
             Slot slot = packer.place(offer.bytes(), wanted.isCold());
             orders.computeIfAbsent(slot.container(), absent -> new ArrayList<>())
                     .add(new Order.Item(offer.address(), offer.base()));
             answer(part, wanted.use(), slot);
-            part.send(
-                    ADDITIONS,
-                    Index.bucketOf(offer.address(), bits),
-                    new Indexed(
-                            offer.address(),
-                            offer.need(),
-                            List.of(new Indexed.Copy(slot, offer.bytes(), offer.base()))));
+            Indexed entry = new Indexed(
+                    offer.address(), offer.need(), List.of(new Indexed.Copy(slot, offer.bytes(), offer.base())));
+            part.send(ADDITIONS, Index.bucketOf(offer.address(), bits), IndexPiece.Entry.of(entry));
         }
         for (long container : orders.keySet()) {
             part.report(ORDERED, new ContainerRow(container, packer.plannedBytes(container), 0, 0));
         }
-        part.report(NEW_BLOCKS, (long) blocks.size());
+        part.report(NEW_BLOCKS, orders.values().stream().mapToLong(List::size).sum());
         if (!orders.isEmpty()) {
             part.vault()
-                    .put(
+                    .putQuickly(
                             Ids.order(job, part.number()),
                             Order.CODING.writeAll(
                                     orders.entrySet().stream()
@@ -171,12 +166,18 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** Step 3: the other uses of new blocks learn their slots. The index gets them only once they have been uploaded. */
     private void noteAdditions(Part part) throws IOException {
-        List<Indexed> additions = part.readAll(ADDITIONS);
+        List<IndexPiece.Entry> additions = part.readAll(ADDITIONS);
         Map<Address, Slot> awaited = new HashMap<>();
         part.read(WAITING, demand -> awaited.put(demand.address(), Slot.NONE));
-        additions.forEach(entry -> awaited.replace(entry.address(), entry.firstSlot()));
+        IndexPiece piece = new IndexPiece(additions.size());
+        for (IndexPiece.Entry entry : additions) {
+            piece.add(entry);
+            if (awaited.containsKey(entry.address())) {
+                awaited.put(entry.address(), entry.decode().firstSlot());
+            }
+        }
         part.read(WAITING, demand -> answer(part, demand.use(), requireNonNull(awaited.get(demand.address()))));
-        IndexPiece.of(additions).write(part.vault(), Ids.additions(job, part.number()));
+        piece.write(part.vault(), Ids.additions(job, part.number()));
     }
 
     /** The end of step 3. */

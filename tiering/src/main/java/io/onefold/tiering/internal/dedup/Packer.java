@@ -4,8 +4,9 @@ import io.onefold.tiering.internal.cost.ClassPolicy;
 import io.onefold.tiering.internal.format.ContainerWriter;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Slot;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gives blocks their slots, in order, filling one container of each class at a time. */
 public final class Packer {
@@ -14,8 +15,23 @@ public final class Packer {
 
     private final int job;
     private final int part;
-    private final Map<Long, Long> plannedBytes = new HashMap<>();
-    private final Map<Boolean, Slot> last = new HashMap<>();
+    private final List<Container> containers = new ArrayList<>();
+    private @Nullable Container hot;
+    private @Nullable Container cold;
+
+    private static final class Container {
+        final long id;
+        int blocks;
+        long plannedBytes;
+
+        Container(long id) {
+            this.id = id;
+        }
+
+        boolean isFull() {
+            return blocks == ContainerWriter.MAX_BLOCKS || plannedBytes >= ClassPolicy.CONTAINER_BYTES;
+        }
+    }
 
     public Packer(int job, int part) {
         this.job = job;
@@ -27,19 +43,20 @@ public final class Packer {
         return (long) bytes + TABLE_BYTES_PER_BLOCK;
     }
 
-    public Slot place(int bytes, boolean cold) {
-        Slot previous = last.get(cold);
-        Slot slot = previous == null
-                        || previous.ordinal() + 1 == ContainerWriter.MAX_BLOCKS
-                        || plannedBytes(previous.container()) >= ClassPolicy.CONTAINER_BYTES
-                ? new Slot(Ids.container(job, part, plannedBytes.size(), cold), 0)
-                : new Slot(previous.container(), previous.ordinal() + 1);
-        last.put(cold, slot);
-        plannedBytes.merge(slot.container(), weightOf(bytes), Long::sum);
-        return slot;
+    public Slot place(int bytes, boolean isCold) {
+        Container open = isCold ? cold : hot;
+        if (open == null || open.isFull()) {
+            open = new Container(Ids.container(job, part, containers.size(), isCold));
+            containers.add(open);
+            cold = isCold ? open : cold;
+            hot = isCold ? hot : open;
+        }
+        open.plannedBytes += weightOf(bytes);
+        return new Slot(open.id, open.blocks++);
     }
 
+    /** Of a container that it has given out. */
     public long plannedBytes(long container) {
-        return plannedBytes.getOrDefault(container, 0L);
+        return containers.get(Ids.numberInPart(container)).plannedBytes;
     }
 }

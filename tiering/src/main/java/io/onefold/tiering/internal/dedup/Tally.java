@@ -5,9 +5,12 @@ import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.flow.Channel;
 import io.onefold.tiering.internal.flow.Part;
 import io.onefold.tiering.internal.format.Index;
+import io.onefold.tiering.internal.format.IndexPiece;
+import io.onefold.tiering.internal.format.IndexReader;
 import io.onefold.tiering.internal.format.Indexed;
 import io.onefold.tiering.internal.format.Offer;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,26 +33,62 @@ public final class Tally {
     private int baseBytes;
 
     private @Nullable Indexed known;
+    private boolean isVisited;
 
-    /** Adds up a partition's demands in these channels, by address. The index streams past, so only what they ask for is held. */
+    /** Adds up a partition's demands in these channels, by address. */
     public static AddressMap<Tally> of(Part part, List<Channel<Demand>> channels, Index index, int bits, int today)
             throws IOException {
-        AddressMap<Tally> tallies = new AddressMap<>();
+        AddressMap<Tally> tallies = new AddressMap<>(0);
         for (Channel<Demand> channel : channels) {
-            part.read(
-                    channel,
-                    demand -> tallies.computeIfAbsent(demand.address(), Tally::new)
-                            .add(demand, today));
+            part.read(channel, demand -> count(demand, tallies, today));
         }
-        if (tallies.size() > 0) {
-            index.forEach(part.vault(), bits, part.number(), entry -> {
+        lookUp(tallies, part, index, bits);
+        return tallies;
+    }
+
+    /** The same for demands that are held. It gives each one's tally, in their order. */
+    static List<Tally> ofEach(List<Demand> demands, Part part, Index index, int bits, int today) throws IOException {
+        AddressMap<Tally> tallies = new AddressMap<>(demands.size());
+        List<Tally> each = new ArrayList<>(demands.size());
+        for (Demand demand : demands) {
+            each.add(count(demand, tallies, today));
+        }
+        lookUp(tallies, part, index, bits);
+        return each;
+    }
+
+    private static Tally count(Demand demand, AddressMap<Tally> tallies, int today) {
+        Tally tally = tallies.computeIfAbsent(demand.address(), Tally::new);
+        tally.add(demand, today);
+        return tally;
+    }
+
+    /** The index streams past, so only what is asked for is held. */
+    private static void lookUp(AddressMap<Tally> tallies, Part part, Index index, int bits) throws IOException {
+        if (tallies.size() == 0) {
+            return;
+        }
+        for (IndexReader reader = index.open(part.vault(), bits, part.number()); reader.next(); ) {
+            if (tallies.mayHave(reader.prefix())) {
+                IndexPiece.Entry entry = reader.entry();
                 Tally tally = tallies.get(entry.address());
                 if (tally != null) {
                     tally.known = entry.decode();
                 }
-            });
+            }
         }
-        return tallies;
+    }
+
+    /** True only the first time, for what is done once for each block. */
+    boolean visit() {
+        boolean isFirst = !isVisited;
+        isVisited = true;
+        return isFirst;
+    }
+
+    /** Whether a site or the tier has the block as a delta. */
+    boolean mayBeDelta() {
+        return base != null || (known != null && !known.isWhole());
     }
 
     private void add(Demand demand, int today) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition of a step: its records, and its way to the bucket and to later steps. */
 public final class Part {
+    private static final int FIRST_BUFFER_BYTES = 256;
     private static final int CHUNK_BYTES = 256 << 10;
     private static final int MAX_BUFFERED_BYTES = 16 << 20;
 
@@ -66,7 +67,7 @@ public final class Part {
         }
         ByteSink buffer = byPartition.get(partition);
         if (buffer == null) {
-            buffer = new ByteSink();
+            buffer = new ByteSink(new byte[FIRST_BUFFER_BYTES]);
             byPartition.set(partition, buffer);
         }
         int before = buffer.size();

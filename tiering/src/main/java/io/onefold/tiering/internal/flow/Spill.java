@@ -31,6 +31,11 @@ public final class Spill implements Closeable {
 
     private final long limitBytes;
     private final Map<Integer, Lane> lanes = new HashMap<>();
+    /** Chunks are copied into these, which are used again. The chunks themselves would outlive many young collections. */
+    private final List<byte[]> slabs = new ArrayList<>();
+
+    private int slab;
+    private int slabOffset;
     private long heldBytes;
 
     /** Some of a partition's chunks in a file. They follow a link to the run before, and {@code length} counts both. */
@@ -56,18 +61,35 @@ public final class Spill implements Closeable {
         lane(channel)
                 .held
                 .computeIfAbsent(partition, absent -> new ArrayList<>())
-                .add(chunk);
-        heldBytes += heapBytesOf(chunk);
+                .add(chunk.length() > RUN_BYTES / 4 ? keep(chunk) : copyToSlab(chunk));
         if (heldBytes > limitBytes) {
             for (Lane lane : lanes.values()) {
                 spill(lane);
             }
             heldBytes = 0;
+            slab = 0;
+            slabOffset = 0;
         }
     }
 
-    private static long heapBytesOf(Bytes chunk) {
-        return (long) chunk.array().length + OVERHEAD_BYTES_PER_CHUNK;
+    private Bytes keep(Bytes chunk) {
+        heldBytes += chunk.array().length + OVERHEAD_BYTES_PER_CHUNK;
+        return chunk;
+    }
+
+    private Bytes copyToSlab(Bytes chunk) {
+        if (slabOffset + chunk.length() > RUN_BYTES) {
+            slab++;
+            slabOffset = 0;
+        }
+        if (slab == slabs.size()) {
+            slabs.add(new byte[RUN_BYTES]);
+        }
+        Bytes copy = new Bytes(slabs.get(slab), slabOffset, chunk.length());
+        System.arraycopy(chunk.array(), chunk.offset(), copy.array(), slabOffset, chunk.length());
+        slabOffset += chunk.length();
+        heldBytes += chunk.length() + OVERHEAD_BYTES_PER_CHUNK;
+        return copy;
     }
 
     private Lane lane(int channel) {
@@ -114,7 +136,10 @@ public final class Spill implements Closeable {
         FileChannel file;
         synchronized (this) {
             Lane lane = lane(channel);
-            held = lane.held.getOrDefault(partition, List.of());
+            // Writes to other channels may fill the slabs anew while these are being read.
+            held = lane.held.getOrDefault(partition, List.of()).stream()
+                    .map(Bytes::copy)
+                    .toList();
             run = lane.lastRuns.getOrDefault(partition, Run.NONE);
             file = lane.file;
         }
@@ -142,7 +167,7 @@ public final class Spill implements Closeable {
     synchronized void drop(int channel) throws IOException {
         Lane lane = lane(channel);
         lanes.remove(channel);
-        lane.held.values().forEach(chunks -> chunks.forEach(chunk -> heldBytes -= heapBytesOf(chunk)));
+
         if (lane.file != null) {
             lane.file.close();
         }

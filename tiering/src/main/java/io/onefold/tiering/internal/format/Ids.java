@@ -58,6 +58,11 @@ public final class Ids {
         return position(page(job, part), 2 * Objects.checkIndex(number, MAX_CONTAINERS_OF_A_PART) + (cold ? 1 : 0));
     }
 
+    /** The {@code number} that {@link #container} was given. */
+    public static int numberInPart(long container) {
+        return indexAt(container) / 2;
+    }
+
     public static boolean isCold(long container) {
         return container % 2 == 1;
     }
@@ -124,6 +129,11 @@ public final class Ids {
 
     public static String order(int job, int pageNumber) {
         return scaffold(job) + "order-" + Integer.toHexString(pageNumber);
+    }
+
+    /** What a batch adds to the needs of blocks that get no new copy. */
+    public static String reuses(int job, int bucket) {
+        return scaffold(job) + "reuses-" + Integer.toHexString(bucket);
     }
 
     public static String additions(int job, int bucket) {

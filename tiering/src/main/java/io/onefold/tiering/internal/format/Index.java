@@ -1,12 +1,8 @@
 package io.onefold.tiering.internal.format;
 
 import io.onefold.core.Address;
-import io.onefold.tiering.internal.cloud.Sink;
 import java.io.IOException;
 import java.io.Serializable;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,32 +12,30 @@ import java.util.stream.IntStream;
 public record Index(int job, int bits, long entries) implements Serializable {
     public static final Index EMPTY = new Index(0, 0, 0);
 
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-
     /** The fewest bits that leave about {@code perBucket} of so many entries, or less, in a bucket. */
     public static int bitsFor(long entries, int perBucket) {
         return Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, entries - 1) / perBucket);
     }
 
     public static int bucketOf(Address address, int bits) {
-        return bucketOf((int) INTS.get(address.toBytes(), 0), bits);
+        return bucketOf(address.prefix(), bits);
     }
 
-    static int bucketOf(int startOfAddress, int bits) {
-        return (int) (Integer.toUnsignedLong(startOfAddress) >>> (Integer.SIZE - bits));
+    static int bucketOf(long prefix, int bits) {
+        return (int) (prefix >>> Integer.SIZE >>> (Integer.SIZE - bits));
     }
 
     /** The entries that belong to one of 2^{@code wantedBits} buckets, which are no fewer than this index has. */
-    public void forEach(Vault vault, int wantedBits, int bucket, Sink<IndexPiece.Entry> entries) throws IOException {
-        if (job != 0) {
-            IndexPiece.forEach(vault, Ids.index(job, bucket >>> (wantedBits - bits)), wantedBits, bucket, entries);
-        }
+    public IndexReader open(Vault vault, int wantedBits, int bucket) throws IOException {
+        return job == 0
+                ? IndexReader.empty()
+                : IndexReader.of(vault, Ids.index(job, bucket >>> (wantedBits - bits)), wantedBits, bucket);
     }
 
     /** The same, all at once. */
     public Map<Address, Indexed> read(Vault vault, int wantedBits, int bucket) throws IOException {
         Map<Address, Indexed> entries = new HashMap<>();
-        forEach(vault, wantedBits, bucket, entry -> entries.put(entry.address(), entry.decode()));
+        open(vault, wantedBits, bucket).forEach(entry -> entries.put(entry.address(), entry.decode()));
         return entries;
     }
 

@@ -5,9 +5,8 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
-import io.onefold.tiering.internal.cloud.Sink;
+import io.onefold.tiering.internal.cost.Need;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -17,39 +16,43 @@ import java.util.List;
  * copied without decoding it. The random addresses lie apart from the rest: zstd is much faster on each than on their mixture.
  */
 public final class IndexPiece {
-    private final ByteSink addresses = new ByteSink();
-    private final ByteSink bodies = new ByteSink();
+    private static final int USUAL_BODY_BYTES = 32;
+
+    private final ByteSink addresses;
+    private final ByteSink bodies;
     private final byte[] scratch = new byte[256];
     private long size;
 
     /** An entry as it is stored. */
     public record Entry(Address address, Bytes body) {
+        public static final Coding<Entry> CODING = new Coding<>(
+                (entry, sink) ->
+                        sink.address(entry.address).varint(entry.body.length()).bytes(entry.body),
+                source -> new Entry(source.address(), source.bytes(source.count())));
+
+        public static Entry of(Indexed entry) {
+            return new Entry(
+                    entry.address(),
+                    entry.writeBody(new ByteSink(new byte[USUAL_BODY_BYTES])).view());
+        }
+
         public Indexed decode() throws CorruptDataException {
             return Indexed.readBody(address, new ByteSource(body));
         }
+    }
+
+    public IndexPiece(int expectedEntries) {
+        addresses = new ByteSink(new byte[expectedEntries * Address.BYTES]);
+        bodies = new ByteSink(new byte[expectedEntries * USUAL_BODY_BYTES]);
     }
 
     /** In the order of their slots, where neighbours are most alike. */
     public static IndexPiece of(Collection<Indexed> entries) {
         List<Indexed> sorted = new ArrayList<>(entries);
         sorted.sort((one, other) -> one.firstSlot().compareTo(other.firstSlot()));
-        IndexPiece piece = new IndexPiece();
+        IndexPiece piece = new IndexPiece(sorted.size());
         sorted.forEach(piece::add);
         return piece;
-    }
-
-    /** Gives an object's entries in its own order, as far as they belong to that one of 2^{@code bits} buckets. */
-    public static void forEach(Vault vault, String name, int bits, int bucket, Sink<Entry> entries) throws IOException {
-        ByteSource source = vault.get(name);
-        ByteBuffer addresses = source.bytes(Address.BYTES * source.varint(source.remaining() / Address.BYTES))
-                .buffer();
-        while (addresses.hasRemaining()) {
-            boolean belongs = Index.bucketOf(addresses.getInt(addresses.position()), bits) == bucket;
-            Entry entry = new Entry(Address.readFrom(addresses), source.bytes(source.count()));
-            if (belongs) {
-                entries.accept(entry);
-            }
-        }
     }
 
     public void add(Indexed entry) {
@@ -58,8 +61,30 @@ public final class IndexPiece {
 
     public void add(Entry entry) {
         addresses.address(entry.address);
-        bodies.varint(entry.body.length()).bytes(entry.body);
+        addBody(entry.body);
+    }
+
+    void add(Bytes address, Bytes body) {
+        addresses.bytes(address);
+        addBody(body);
+    }
+
+    private void addBody(Bytes body) {
+        bodies.varint(body.length()).bytes(body);
         size++;
+    }
+
+    /** Adds {@linkplain Indexed#plus the sum}. Most additions bring no copy, and then only the need is decoded. */
+    public void addSum(Entry known, Entry addition, int today) throws CorruptDataException {
+        Indexed more = addition.decode();
+        if (more.copies().isEmpty()) {
+            ByteSource body = new ByteSource(known.body);
+            ByteSink sum = new ByteSink(scratch);
+            Need.readFrom(body).plus(more.need(), today).writeTo(sum);
+            add(new Entry(known.address, sum.bytes(body.bytes(body.remaining())).view()));
+        } else {
+            add(known.decode().plus(more, today));
+        }
     }
 
     public long size() {
@@ -68,6 +93,7 @@ public final class IndexPiece {
 
     public void write(Vault vault, String name) throws IOException {
         byte[] room = new byte[Long.BYTES + addresses.size() + bodies.size()];
-        vault.put(name, new ByteSink(room).varint(size).bytes(addresses.view()).bytes(bodies.view()));
+        vault.putQuickly(
+                name, new ByteSink(room).varint(size).bytes(addresses.view()).bytes(bodies.view()));
     }
 }

@@ -5,6 +5,7 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.tiering.internal.cost.Need;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,11 +36,19 @@ public record Indexed(Address address, Need need, List<Copy> copies) {
         return new Indexed(
                 address,
                 need.plus(other.need, today),
-                other.copies.isEmpty()
-                        ? copies
-                        : Stream.concat(copies.stream(), other.copies.stream())
-                                .sorted(Comparator.comparing(Copy::slot))
-                                .toList());
+                Stream.concat(copies.stream(), other.copies.stream())
+                        .sorted(Comparator.comparing(Copy::slot))
+                        .toList());
+    }
+
+    /** Whether no copy is a delta. */
+    public boolean isWhole() {
+        for (int i = 0; i < copies.size(); i++) {
+            if (!copies.get(i).isWhole()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public Slot firstSlot() {
@@ -60,10 +69,18 @@ public record Indexed(Address address, Need need, List<Copy> copies) {
 
     static Indexed readBody(Address address, ByteSource source) throws CorruptDataException {
         Need need = Need.readFrom(source);
-        Copy[] copies = new Copy[source.count()];
-        for (int i = 0; i < copies.length; i++) {
-            copies[i] = new Copy(Slot.readFrom(source), source.varint(Integer.MAX_VALUE), Coding.readOptional(source));
+        int count = source.count();
+        if (count <= 1) {
+            return new Indexed(address, need, count == 0 ? List.of() : List.of(readCopy(source)));
         }
-        return new Indexed(address, need, List.of(copies));
+        List<Copy> copies = new ArrayList<>(count);
+        while (copies.size() < count) {
+            copies.add(readCopy(source));
+        }
+        return new Indexed(address, need, List.copyOf(copies));
+    }
+
+    private static Copy readCopy(ByteSource source) throws CorruptDataException {
+        return new Copy(Slot.readFrom(source), source.varint(Integer.MAX_VALUE), Coding.readOptional(source));
     }
 }

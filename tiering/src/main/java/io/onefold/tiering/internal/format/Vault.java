@@ -28,20 +28,30 @@ public record Vault(Cloud cloud, Id tier, Keyring keys, Codec codec) {
         cloud.put(name, pack(name, records.view()), "", throttle);
     }
 
+    /** For records that are mostly addresses, where harder compression gains little. */
+    public void putQuickly(String name, ByteSink records) throws IOException {
+        cloud.put(name, wrap(name, records.size(), codec.compressQuickly(records.view())), "", Throttle.NONE);
+    }
+
     public ByteSource get(String name) throws IOException {
         return unpack(name, cloud.get(name).content());
     }
 
     Bytes pack(String name, Bytes plain) {
+        return wrap(name, plain.length(), codec.compress(plain));
+    }
+
+    private Bytes wrap(String name, int plainLength, Bytes compressed) {
         Bytes salt = keys.newSalt();
-        Bytes body = new ByteSink()
-                .varint(plain.length())
-                .bytes(codec.compress(plain))
+        Bytes body = new ByteSink(new byte[Long.BYTES + compressed.length()])
+                .varint(plainLength)
+                .bytes(compressed)
                 .view();
-        return new ByteSink()
+        Bytes sealed = seal(name, salt).close(LABEL, body);
+        return new ByteSink(new byte[FileHeader.BYTES + salt.length() + sealed.length() + Integer.BYTES])
                 .bytes(header(FileHeader.Type.TIER_RECORDS, name))
                 .bytes(salt)
-                .bytes(seal(name, salt).close(LABEL, body))
+                .bytes(sealed)
                 .checksum()
                 .view();
     }

@@ -171,7 +171,7 @@ record GcSteps(
     }
 
     private void readIndex(Part part) throws IOException {
-        index.forEach(part.vault(), bits, part.number(), block -> {
+        index.open(part.vault(), bits, part.number()).forEach(block -> {
             for (Indexed.Copy copy : block.decode().copies()) {
                 part.send(COPIES, partOf(copy.slot()), new Indexed(block.address(), Need.NONE, List.of(copy)));
             }

@@ -15,7 +15,7 @@ class AddressMapTest {
     @Test
     void addressesThatShareAHashStayApartAsItGrows() {
         SplittableRandom random = new SplittableRandom(1);
-        AddressMap<Integer> map = new AddressMap<>();
+        AddressMap<Integer> map = new AddressMap<>(0);
         Map<Address, Integer> model = new LinkedHashMap<>();
         for (int step = 0; step < 20_000; step++) {
             Address address = Address.readFrom(ByteBuffer.allocate(Address.BYTES)
@@ -25,10 +25,11 @@ class AddressMapTest {
             assertThat(map.get(address)).isEqualTo(model.get(address));
             assertThat(map.computeIfAbsent(address, () -> value))
                     .isEqualTo(model.computeIfAbsent(address, absent -> value));
+            assertThat(map.mayHave(address.prefix())).isTrue();
+            assertThat(map.mayHave(37L * step + 1)).isFalse();
         }
-        assertThat(IntStream.range(0, map.size())
-                        .mapToObj(number -> Map.entry(map.address(number), map.value(number)))
-                        .toList())
-                .isEqualTo(List.copyOf(model.entrySet()));
+        assertThat(IntStream.range(0, map.size()).mapToObj(map::value).toList()).isEqualTo(List.copyOf(model.values()));
+        assertThat(model.keySet().stream().map(map::numberOf).toList())
+                .isEqualTo(IntStream.range(0, map.size()).boxed().toList());
     }
 }
