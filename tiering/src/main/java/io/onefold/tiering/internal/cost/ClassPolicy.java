@@ -39,6 +39,17 @@ public record ClassPolicy(Prices prices, Classes classes, int today, Experience 
         return coldIsCheaper(bytes, need.daysLeft(today), 0, presentRate(need));
     }
 
+    /**
+     * The same for a hot block whose files are still changing, where a wrong move is paid for twice. With no expiry, few files may
+     * mean an archive, but also a block that is about to get more, or to die. With one, a file that lasts long hides in the
+     * average how often the others are read, so each is taken to be read as often as all.
+     */
+    boolean surelyRewritesCold(int bytes, Need need) {
+        return need.lastDay() == Need.UNKNOWN
+                ? classes == Classes.COLD
+                : coldIsCheaper(bytes, need.daysLeft(today), 0, (double) need.restoresPerDay() * need.references());
+    }
+
     /** What one restore of a block costs. Egress is left out, since it is the same from both classes. */
     double restore(boolean cold, int bytes) {
         return prices.of(cold).reading(bytes, experience.runsPerBlock() + (double) bytes / RANGE_BYTES);

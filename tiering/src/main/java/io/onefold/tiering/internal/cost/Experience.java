@@ -44,7 +44,8 @@ public record Experience(
     Experience after(Census census, int today, boolean compacts) {
         int days = Math.min(MEMORY_DAYS, today - Math.max(day, census.firstDay()));
         if (days <= 0 || census.liveBytes() == 0) {
-            return compacting(compacts);
+            // A day that lies ahead comes from a wrong clock, and must not stop the learning.
+            return with(Math.min(day, today), compacts);
         }
         int watched = Math.min(MEMORY_DAYS, watchedDays + days);
         double weight = (double) days / watched;
@@ -66,8 +67,12 @@ public record Experience(
     }
 
     Experience compacting(boolean compacts) {
+        return with(day, compacts);
+    }
+
+    private Experience with(int lastDay, boolean compacts) {
         return new Experience(
-                day,
+                lastDay,
                 watchedDays,
                 compacts,
                 references,

@@ -78,14 +78,11 @@ public record RewritePolicy(ClassPolicy placement, Strategy strategy, int paybac
         if (block.freedom == Freedom.STAYS_HOT || block.freedom == Freedom.STAYS_COLD) {
             return block.freedom == Freedom.STAYS_COLD;
         }
-        // Few files and no expiry may mean an archive, but also a block that is about to get more, or to die.
-        boolean isUnsettled = block.need.lastDay() == Need.UNKNOWN
-                && (block.freedom == Freedom.FADING
-                        || day > placement.experience().day());
-        if (isUnsettled && !isCold && placement.classes() == Classes.MIXED) {
-            return false;
-        }
-        return placement.rewritesCold(block.bytes, block.need);
+        boolean isUnsettled =
+                block.freedom == Freedom.FADING || day > placement.experience().day();
+        return (isUnsettled && !isCold)
+                ? placement.surelyRewritesCold(block.bytes, block.need)
+                : placement.rewritesCold(block.bytes, block.need);
     }
 
     /** Judges a container of {@code sizeBytes} that was written on {@code day}. */

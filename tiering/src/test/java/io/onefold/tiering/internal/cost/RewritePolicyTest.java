@@ -106,6 +106,18 @@ class RewritePolicyTest {
     }
 
     @Test
+    void aLongLivedFileDoesNotTurnABlockColdThatShortLivedOnesKeepBusy() {
+        // The classes meet at 0.4 a day. Ten files give at most ten times their average, and 1.8 times if they expire
+        // in turn.
+        assertThat(goesCold(byExpiry(Classes.MIXED), need(1000, 0.05, 10), Freedom.FADING))
+                .isFalse();
+        assertThat(goesCold(byExpiry(Classes.MIXED), need(1000, 0.03, 10), Freedom.FADING))
+                .isTrue();
+        assertThat(goesCold(byExpiry(Classes.MIXED), need(1000, 0.05, 10), Freedom.ANY))
+                .isTrue();
+    }
+
+    @Test
     void basesAndDeltasStayWhereTheyMust() {
         assertThat(goesCold(byExpiry(Classes.MIXED), need(1000, 0, 1), Freedom.STAYS_HOT))
                 .isFalse();
