@@ -37,7 +37,7 @@ public final class FolderDevice implements Device {
         return StoreLock.acquire(root);
     }
 
-    private static void createDurably(Path directory) throws IOException {
+    static void createDurably(Path directory) throws IOException {
         Path parent = directory.getParent();
         if (parent != null && !Files.isDirectory(directory)) {
             createDurably(parent);

@@ -31,7 +31,9 @@ public record FileHeader(Type type, Id store, Id file) {
         NODE('N'),
         JOURNAL('J'),
         TIER_CONTAINER('C'),
-        TIER_RECORDS('T');
+        TIER_RECORDS('T'),
+        PARITY_MAP('A'),
+        PARITY('P');
 
         private final char letter;
 
