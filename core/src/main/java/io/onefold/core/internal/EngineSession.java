@@ -156,6 +156,18 @@ public final class EngineSession implements Session {
         return writes().commit(changes, joined);
     }
 
+    /** For checkpoints, which cut their own chunks. Any thread may plan. */
+    public List<Plan> plan(List<PlainBlock> data) throws IOException {
+        return tools.planner().plan(data, new Trail());
+    }
+
+    public void add(List<Plan> plans) throws IOException {
+        writes().requireRoomForData();
+        for (Plan plan : plans) {
+            writes().add(plan);
+        }
+    }
+
     /** For a cluster, whose commits may speak for sessions on other nodes. */
     public Pins pins() {
         return writes().pins();

@@ -10,6 +10,7 @@ import io.onefold.core.internal.storage.Packs;
 import io.onefold.core.internal.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,18 @@ public final class BlockFinder {
     /** Whether a write may rely on a copy, with that of its base if it is a delta. */
     boolean canRelyOn(BlockCopy copy, @Nullable BlockCopy base) throws IOException {
         return isSafe(copy) && (copy.base() == null || (base != null && canBeBase(base)));
+    }
+
+    /** Which of these blocks a write could rely on. */
+    public BitSet reliable(List<Address> addresses) throws IOException {
+        List<@Nullable BlockCopy> copies = find(addresses);
+        Map<Address, BlockCopy> bases = findBases(copies);
+        BitSet reliable = new BitSet();
+        for (int i = 0; i < copies.size(); i++) {
+            BlockCopy copy = copies.get(i);
+            reliable.set(i, copy instanceof IndexEntry && canRelyOn(copy, bases.get(copy.base())));
+        }
+        return reliable;
     }
 
     public boolean canBeBase(BlockCopy copy) throws IOException {

@@ -44,6 +44,10 @@ public final class BlockStore {
         return planner;
     }
 
+    public FingerprintBackend fingerprints() {
+        return fingerprints;
+    }
+
     public BlockReader reader() {
         return reader;
     }
