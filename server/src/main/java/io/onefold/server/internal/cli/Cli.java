@@ -41,6 +41,8 @@ public final class Cli {
             RekeyCommand.class,
             ClusterCommand.class,
             TierCommand.class,
+            ParityCommand.class,
+            CheckpointCommand.class,
             PlanCommand.class,
             EstimateCommand.class,
             GpuCommand.class);

@@ -49,6 +49,14 @@ final class ClusterOption {
             description = "Neither ask other nodes for fingerprints nor compute theirs.")
     private boolean localFingerprints;
 
+    /** Lists may be repeated, and have commas or spaces between the addresses. */
+    static List<String> addressesIn(List<String> lists) {
+        return lists.stream()
+                .flatMap(list -> Stream.of(list.split("[,\\s]+")))
+                .filter(peer -> !peer.isEmpty())
+                .toList();
+    }
+
     boolean isGiven() {
         return address != null;
     }
@@ -67,10 +75,7 @@ final class ClusterOption {
                     .capacityBytes(capacities.stream().map(Sizes::parse).toList())
                     .remoteFingerprints(!localFingerprints);
             if (!peers.isEmpty()) {
-                options.peers(peers.stream()
-                        .flatMap(list -> Stream.of(list.split("[,\\s]+")))
-                        .filter(peer -> !peer.isEmpty())
-                        .toList());
+                options.peers(addressesIn(peers));
             }
             Optional.ofNullable(join).ifPresent(options::join);
             Optional.ofNullable(rack).ifPresent(options::rack);

@@ -27,6 +27,11 @@ final class Progress implements AutoCloseable {
         this(terminal, verb, tally, tally::movedBytes, totalBytes);
     }
 
+    /** For work that counts no objects. */
+    Progress(Terminal terminal, String verb, LongSupplier movedBytes, long totalBytes) {
+        this(terminal, verb, new Tally(terminal::say), movedBytes, totalBytes);
+    }
+
     Progress(Terminal terminal, String verb, Tally tally, LongSupplier movedBytes, long totalBytes) {
         this.terminal = terminal;
         this.verb = verb;

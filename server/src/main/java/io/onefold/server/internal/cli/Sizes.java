@@ -14,6 +14,15 @@ final class Sizes {
 
     private Sizes() {}
 
+    /** For a size that has a limit of its own, far below the largest int. */
+    static int parseInt(String text) {
+        long bytes = parse(text);
+        if (bytes > Integer.MAX_VALUE) {
+            throw new UsageException("'" + text + "' is too large");
+        }
+        return (int) bytes;
+    }
+
     /** GB counts in thousands. GiB counts in 1,024s, and so does a bare G, as for du and dd. */
     static long parse(String text) {
         Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
