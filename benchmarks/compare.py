@@ -9,7 +9,15 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import cluster_sections, folder_sections, nights_section, s3_sections, tier_section, upkeep_sections
+from harness import (
+    cluster_sections,
+    folder_sections,
+    nights_section,
+    parity_section,
+    s3_sections,
+    tier_section,
+    upkeep_sections,
+)
 from harness.report import print_machine
 from harness.setup import CORPORA, Setup
 
@@ -32,6 +40,7 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "cluster-speed": (cluster_sections.speed, ["go"]),
     "cluster-cost": (cluster_sections.cost, ["go"]),
     "tier": (tier_section.tier, ["minio"]),
+    "parity": (parity_section.parity, ["par2"]),
     "more": (folder_sections.more, ["restic", "borg"]),
 }
 

@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>
-      <artifactId>onefold-tiering</artifactId>
+      <artifactId>onefold-server</artifactId>
     </dependency>
     <dependency>
       <groupId>io.onefold</groupId>
@@ -59,7 +59,7 @@
   </build>
 
   <profiles>
-    <!-- For benchmarks/jmh, balancing, batch-dedup and tier-costs, which run them on the JDK that compiled them. -->
+    <!-- For the scripts in this folder, which run them on the JDK that compiled them. -->
     <profile>
       <id>jmh</id>
       <build>

@@ -8,8 +8,8 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A folder under the module's {@code target}, since the system's temporary one may be in memory, where syncs are free. */
-record Scratch(Path path) implements Closeable {
-    static Scratch create() throws IOException {
+public record Scratch(Path path) implements Closeable {
+    public static Scratch create() throws IOException {
         return new Scratch(Files.createTempDirectory(Files.createDirectories(Path.of("target")), "scratch"));
     }
 
