@@ -11,4 +11,8 @@
 
   <artifactId>onefold-balancer</artifactId>
   <description>Places groups of components on racks, servers and devices. Pure algorithms, with no I/O.</description>
+
+  <properties>
+    <module.name>io.onefold.balancer</module.name>
+  </properties>
 </project>

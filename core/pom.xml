@@ -12,6 +12,10 @@
   <artifactId>onefold-core</artifactId>
   <description>The engine: chunking, fingerprints, the block store and blobs.</description>
 
+  <properties>
+    <module.name>io.onefold.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rocksdb</groupId>

@@ -12,6 +12,10 @@
   <artifactId>onefold-gpu</artifactId>
   <description>Fingerprints on NVIDIA GPUs, for any store that finds this jar on its class path.</description>
 
+  <properties>
+    <module.name>io.onefold.gpu</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>

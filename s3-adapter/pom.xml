@@ -12,6 +12,10 @@
   <artifactId>onefold-s3-adapter</artifactId>
   <description>The object store with its Java API, and the S3 protocol on top of it.</description>
 
+  <properties>
+    <module.name>io.onefold.s3</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>

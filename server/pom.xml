@@ -12,6 +12,10 @@
   <artifactId>onefold-server</artifactId>
   <description>The node, its admin API and the command line.</description>
 
+  <properties>
+    <module.name>io.onefold.server</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>
@@ -68,13 +72,10 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
-    <!-- The command line's logger. An application that starts a node from Java brings its own. -->
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>io.onefold</groupId>
@@ -122,6 +123,30 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <overWriteSnapshots>true</overWriteSnapshots>
               <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <skipAssembly>${jars.only}</skipAssembly>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>onefold-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
             </configuration>
           </execution>
         </executions>

@@ -12,6 +12,10 @@
   <artifactId>onefold-tiering</artifactId>
   <description>The cloud tier, its batch jobs and its cost model.</description>
 
+  <properties>
+    <module.name>io.onefold.tiering</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.onefold</groupId>

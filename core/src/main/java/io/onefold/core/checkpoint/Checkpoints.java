@@ -2,6 +2,8 @@ package io.onefold.core.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.Maintenance;
+import io.onefold.core.NoSuchBlobException;
 import io.onefold.core.Onefold;
 import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.checkpoint.BufferState;

@@ -2,6 +2,7 @@ package io.onefold.core.parity;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.parity.Creation;
 import io.onefold.core.internal.parity.Geometry;
 import io.onefold.core.internal.parity.Grouping;
