@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class S3ServerBuilder {
     private Duration gracePeriod = Duration.ofSeconds(30);
     private Duration lifecycleInterval = Duration.ofHours(1);
     private @Nullable MeterRegistry registry;
+    private Consumer<List<AuditEvent>> audit = changes -> {};
 
     S3ServerBuilder(ObjectStore objects) {
         this.objects = requireNonNull(objects);
@@ -137,6 +139,15 @@ public final class S3ServerBuilder {
     }
 
     /**
+     * Tells {@code listener} of each request that changes something, once it is answered, and of each such request of a known user
+     * that fails. DeleteObjects has a change for each key. The listener runs on the requests' threads, and must not throw.
+     */
+    public S3ServerBuilder audit(Consumer<List<AuditEvent>> listener) {
+        this.audit = requireNonNull(listener);
+        return this;
+    }
+
+    /**
      * Binds the address and starts to serve.
      *
      * @throws java.net.BindException if the address is in use, not allowed or not this machine's
@@ -148,6 +159,7 @@ public final class S3ServerBuilder {
                 new ServerSettings(
                         address, tls, new Domains(domains), Map.copyOf(keys), region, gracePeriod, lifecycleInterval),
                 Capacity.forHeap(Runtime.getRuntime().maxMemory()),
-                registry == null ? RequestObserver.NONE : Meters.in(registry));
+                registry == null ? RequestObserver.NONE : Meters.in(registry),
+                audit);
     }
 }

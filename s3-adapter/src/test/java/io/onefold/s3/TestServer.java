@@ -82,7 +82,8 @@ public final class TestServer implements AutoCloseable {
                 objects,
                 new ServerSettings(ANY_PORT, tls, Domains.NONE, keys, null, Duration.ZERO, Duration.ofHours(1)),
                 capacity,
-                RequestObserver.NONE);
+                RequestObserver.NONE,
+                changes -> {});
     }
 
     URI endpoint() {

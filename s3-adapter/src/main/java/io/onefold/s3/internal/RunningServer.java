@@ -2,6 +2,7 @@ package io.onefold.s3.internal;
 
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.Users;
+import io.onefold.s3.AuditEvent;
 import io.onefold.s3.S3Server;
 import io.onefold.s3.internal.auth.Authenticator;
 import io.onefold.s3.internal.calls.Admission;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,14 +37,19 @@ public final class RunningServer implements S3Server {
     private boolean closed;
 
     /** Binds and starts to serve. */
-    public RunningServer(ObjectStore store, ServerSettings settings, Capacity capacity, RequestObserver observer)
+    public RunningServer(
+            ObjectStore store,
+            ServerSettings settings,
+            Capacity capacity,
+            RequestObserver observer,
+            Consumer<List<AuditEvent>> audit)
             throws IOException {
         TlsFiles tls = settings.tls() == null ? null : new TlsFiles(settings.tls());
         Authenticator authenticator =
                 new Authenticator(keys(settings.keys(), store.users()), settings.region(), InstantSource.system());
         Admission admission = new Admission(capacity.maxStreams(), capacity.admissionWait());
         Dispatcher dispatcher =
-                new Dispatcher(store, settings.region(), settings.domains(), authenticator, admission, observer);
+                new Dispatcher(store, settings.region(), settings.domains(), authenticator, admission, observer, audit);
         this.http = new HttpServer(
                 settings.address(),
                 tls == null ? null : tls::context,

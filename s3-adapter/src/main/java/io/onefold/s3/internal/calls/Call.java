@@ -53,18 +53,21 @@ final class Call implements AutoCloseable {
     private final Visitor visitor;
     private final @Nullable Guard guard;
     private final Exchange exchange;
-    private final String requestId;
+    private final Trail trail;
     private Admission.@Nullable Ticket ticket;
     private @Nullable Action allowed;
 
     /** The gate is null for a call that names no existing bucket. */
-    Call(Shared shared, Visitor visitor, Gates.@Nullable Gate gate, Exchange exchange, String requestId)
-            throws S3Error {
+    Call(Shared shared, Visitor visitor, Gates.@Nullable Gate gate, Exchange exchange, Trail trail) throws S3Error {
         this.shared = shared;
         this.visitor = visitor;
         this.guard = gate == null ? null : new Guard(gate, visitor, EXPECTED_OWNER);
         this.exchange = exchange;
-        this.requestId = requestId;
+        this.trail = trail;
+    }
+
+    Trail trail() {
+        return trail;
     }
 
     S3Request request() {
@@ -230,7 +233,7 @@ final class Call implements AutoCloseable {
     }
 
     void send(Response response) throws IOException {
-        exchange.send(Stamps.add(response, requestId));
+        exchange.send(Stamps.add(response, trail.requestId()));
     }
 
     void send(XmlWriter result) throws IOException {
@@ -238,11 +241,11 @@ final class Call implements AutoCloseable {
     }
 
     void send(Response response, long lengthBytes, ReadableByteChannel body) throws IOException {
-        exchange.send(Stamps.add(response, requestId), lengthBytes, body);
+        exchange.send(Stamps.add(response, trail.requestId()), lengthBytes, body);
     }
 
     void sendHead(Response response, long lengthBytes) throws IOException {
-        exchange.sendHead(Stamps.add(response, requestId), lengthBytes);
+        exchange.sendHead(Stamps.add(response, trail.requestId()), lengthBytes);
     }
 
     @Override

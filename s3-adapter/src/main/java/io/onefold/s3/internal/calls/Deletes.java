@@ -95,18 +95,17 @@ final class Deletes {
                 admitted.add(asked.admit(guard));
             } catch (S3Error refusal) {
                 fail(xml, asked.subject.key(), asked.subject.versionId(), refusal);
+                call.trail().add(asked.subject.key(), asked.subject.versionId(), refusal);
             }
         }
         List<Deleted> results = admitted.isEmpty() ? List.of() : guard.store().deleteEach(call.bucket(), admitted);
         for (int i = 0; i < results.size(); i++) {
             Deletion deletion = admitted.get(i);
             Deleted result = results.get(i);
-            if (result.refusal().isPresent()) {
-                fail(
-                        xml,
-                        deletion.key(),
-                        deletion.versionId(),
-                        Descriptions.refusal(result.refusal().get()));
+            S3Error refusal = result.refusal().map(Descriptions::refusal).orElse(null);
+            call.trail().add(deletion.key(), deletion.versionId(), refusal);
+            if (refusal != null) {
+                fail(xml, deletion.key(), deletion.versionId(), refusal);
             } else if (!quiet) {
                 name(xml.start("Deleted"), deletion.key(), deletion.versionId());
                 markerOf(result).ifPresent(id -> xml.text("DeleteMarker", true).text("DeleteMarkerVersionId", id));

@@ -8,6 +8,7 @@ import io.onefold.core.StoreFullException;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
+import io.onefold.s3.AuditEvent;
 import io.onefold.s3.internal.access.Gates;
 import io.onefold.s3.internal.access.Visitor;
 import io.onefold.s3.internal.auth.Authenticator;
@@ -23,6 +24,8 @@ import io.onefold.s3.internal.wire.S3Error;
 import io.onefold.s3.internal.wire.S3Request;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +39,7 @@ public final class Dispatcher implements HttpHandler {
     private final Domains domains;
     private final Authenticator authenticator;
     private final RequestObserver observer;
+    private final Consumer<List<AuditEvent>> audit;
 
     public Dispatcher(
             ObjectStore store,
@@ -43,7 +47,9 @@ public final class Dispatcher implements HttpHandler {
             Domains domains,
             Authenticator authenticator,
             Admission admission,
-            RequestObserver observer) {
+            RequestObserver observer,
+            Consumer<List<AuditEvent>> audit) {
+        this.audit = audit;
         this.shared = new Call.Shared(new Gates(store), authenticator, admission, region);
         this.domains = domains;
         this.authenticator = authenticator;
@@ -55,27 +61,43 @@ public final class Dispatcher implements HttpHandler {
         long startNanos = System.nanoTime();
         String requestId = Stamps.newRequestId();
         String callName = "Unknown";
+        Trail trail = new Trail(requestId);
+        S3Error error = null;
+        org.slf4j.MDC.put("requestId", requestId);
         try {
             S3Request request = new S3Request(exchange.request(), domains);
             Route route = routes.find(request);
             callName = route.name();
-            answer(route, request, exchange, requestId);
+            answer(route, request, exchange, trail);
         } catch (IOException | RuntimeException failure) {
-            S3Error error = explain(failure, callName, requestId);
+            error = explain(failure, callName, requestId);
             // Once a response has begun, leaving it unfinished is the only way to tell the client.
             if (exchange.status() == 0) {
                 exchange.send(Stamps.add(error.toResponse(requestId), requestId));
             }
         } finally {
             observer.finished(callName, exchange, System.nanoTime() - startNanos);
+            List<AuditEvent> changes = trail.finish(error);
+            if (!changes.isEmpty()) {
+                audit.accept(changes);
+            }
+            if (LOG.isDebugEnabled()) {
+                LOG.debug(
+                        "{} {} from {}: {}",
+                        callName,
+                        requestId,
+                        exchange.remoteAddress().getHostAddress(),
+                        error == null ? exchange.status() : error.code());
+            }
+            org.slf4j.MDC.remove("requestId");
         }
     }
 
-    private void answer(Route route, S3Request request, Exchange exchange, String requestId) throws IOException {
+    private void answer(Route route, S3Request request, Exchange exchange, Trail trail) throws IOException {
         Gates.Gate gate = route.needsBucket() ? findGate(request) : null;
         if (route.equals(Routes.PREFLIGHT)) {
             // A browser signs none, even for a presigned URL.
-            exchange.send(Stamps.add(requireNonNull(gate).cors().preflight(request), requestId));
+            exchange.send(Stamps.add(requireNonNull(gate).cors().preflight(request), trail.requestId()));
             return;
         }
         if (gate != null) {
@@ -96,7 +118,8 @@ public final class Dispatcher implements HttpHandler {
             caller = authenticator.authenticate(request);
         }
         Visitor visitor = new Visitor(effective, caller, exchange.remoteAddress(), exchange.tlsProtocol());
-        try (Call call = new Call(shared, visitor, gate, exchange, requestId)) {
+        trail.begin(route, visitor);
+        try (Call call = new Call(shared, visitor, gate, exchange, trail)) {
             understanding.requireUnderstood(effective);
             if (route.action() != null) {
                 call.require(route.action());
