@@ -18,6 +18,8 @@ import io.onefold.server.internal.admin.Urls;
 import io.onefold.server.internal.cluster.node.ClusterNode;
 import io.onefold.server.internal.cluster.node.NodeSettings;
 import io.onefold.server.internal.console.ConsoleSetup;
+import io.onefold.server.internal.log.AuditEntry;
+import io.onefold.server.internal.log.AuditLog;
 import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.node.History;
@@ -52,6 +54,7 @@ public final class NodeBuilder {
     private final List<String> domains = new ArrayList<>();
     private @Nullable TlsFiles tls;
     private @Nullable Credentials credentials;
+    private @Nullable Path auditFile;
     private boolean gpu = true;
     private boolean deltas = true;
     private NodeSettings.@Nullable Code code;
@@ -106,6 +109,12 @@ public final class NodeBuilder {
      */
     public NodeBuilder credentials(String accessKey, String secretKey) {
         this.credentials = new Credentials(accessKey, secretKey);
+        return this;
+    }
+
+    /** Appends a line of JSON to this file for each change that comes through S3 or the admin port. By default none is kept. */
+    public NodeBuilder auditLog(Path file) {
+        this.auditFile = requireNonNull(file);
         return this;
     }
 
@@ -195,6 +204,7 @@ public final class NodeBuilder {
      */
     public Node start() throws IOException {
 
+        AuditLog audit = auditFile == null ? AuditLog.NONE : AuditLog.in(auditFile);
         Metrics metrics = new Metrics();
         EmbeddedStorage storage = open(metrics);
         S3Server s3 = null;
@@ -214,14 +224,14 @@ public final class NodeBuilder {
                                         tier.address.endpoint().isEmpty()));
             }
             Credentials keys = credentials == null ? Credentials.loadOrGenerate(folders) : credentials;
-            s3 = startS3(objects, keys, metrics);
+            s3 = startS3(objects, keys, metrics, audit);
             Path keysFile = credentials == null
                     ? folders.read(Credentials.FILE).getFirst().file()
                     : null;
             URI s3Url = Urls.of(tls == null ? "http" : "https", s3.address());
             History history = new History(folders);
             metrics.watch(storage.caretaker().jobs());
-            admin = startAdmin(metrics, console(storage, history, keys, s3Url));
+            admin = startAdmin(audit, metrics, console(storage, history, keys, s3Url));
             AdminAccess access = admin.access();
             access.writeTo(folders);
             storage.caretaker().whenFoldersChange(() -> access.writeTo(folders));
@@ -264,12 +274,17 @@ public final class NodeBuilder {
         return new EmbeddedStorage(ClusterNode.start(settings, metrics.registry()));
     }
 
-    private S3Server startS3(ObjectStore objects, Credentials keys, Metrics metrics) throws IOException {
+    private S3Server startS3(ObjectStore objects, Credentials keys, Metrics metrics, AuditLog audit)
+            throws IOException {
         S3ServerBuilder builder = S3Server.builder(objects)
                 .listen(s3Address)
                 .credentials(keys.accessKey(), keys.secretKey())
                 .metrics(metrics.registry());
         domains.forEach(builder::domain);
+        if (audit.isKept()) {
+            builder.audit(
+                    changes -> audit.record(changes.stream().map(AuditEntry::of).toList()));
+        }
         if (tls != null) {
             builder.tls(tls.certificateChain(), tls.privateKey());
         }
@@ -288,9 +303,9 @@ public final class NodeBuilder {
         return new ConsoleSetup(storage, folders, history, keys, s3Url, hostNames, intervals);
     }
 
-    private AdminServer startAdmin(Metrics metrics, ConsoleSetup console) throws IOException {
+    private AdminServer startAdmin(AuditLog audit, Metrics metrics, ConsoleSetup console) throws IOException {
         try {
-            return new AdminServer(adminAddress, console.storage(), metrics, console);
+            return new AdminServer(adminAddress, console.storage(), metrics, console, audit);
         } catch (SocketException e) {
             throw cannotListen("the admin API", adminAddress, "--admin-listen", e);
         }

@@ -11,19 +11,24 @@ import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.console.ConsoleSetup;
 import io.onefold.server.internal.console.Sessions;
+import io.onefold.server.internal.log.AuditEntry;
 import io.onefold.server.internal.node.Secrets;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.PushRequest;
+import io.onefold.server.internal.storage.Spared;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.VersionName;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -139,14 +144,10 @@ final class AdminApi implements AutoCloseable {
             case GET_SETTINGS -> call.reply(storage.settings(bucket));
             case SET_QUOTA -> call.reply(storage.setQuota(bucket, quota(call.parameter("bytes"))));
             case LIST_OBJECTS -> call.reply(storage.objects(bucket, call.parameter("prefix"), call.parameter("after")));
-            case DELETE_OBJECTS -> call.reply(new Deleted(storage.delete(bucket, call.list(String.class, "keys"))));
+            case DELETE_OBJECTS -> deleteObjects(call, bucket);
             case LIST_VERSIONS ->
                 call.reply(storage.versions(bucket, call.parameter("prefix"), call.parameter("after")));
-            case DELETE_VERSIONS ->
-                call.reply(storage.deleteVersions(
-                        bucket,
-                        call.list(VersionName.class, "objects with key and versionId"),
-                        call.flag("bypassGovernance")));
+            case DELETE_VERSIONS -> deleteVersions(call, bucket);
             case GET_OBJECT -> {
                 try (Download download = storage.get(bucket, call.parameter("key"), call.parameter("versionId"))) {
                     call.send(download);
@@ -193,6 +194,26 @@ final class AdminApi implements AutoCloseable {
             return;
         }
         call.reply(Map.of());
+    }
+
+    private void deleteObjects(Call call, String bucket) throws IOException {
+        List<String> keys = call.list(String.class, "keys");
+        int deleted = storage.delete(bucket, keys);
+        keys.forEach(key -> call.trail.add(Map.of("key", key), AuditEntry.OK));
+        call.reply(new Deleted(deleted));
+    }
+
+    private void deleteVersions(Call call, String bucket) throws IOException {
+        List<VersionName> versions = call.list(VersionName.class, "objects with key and versionId");
+        Spared left = storage.deleteVersions(bucket, versions, call.flag("bypassGovernance"));
+        Set<VersionName> spared =
+                left.spared().stream().map(Spared.Version::name).collect(Collectors.toSet());
+        for (VersionName version : versions) {
+            call.trail.add(
+                    Map.of("key", version.key(), "versionId", version.versionId()),
+                    spared.contains(version) ? "Spared" : AuditEntry.OK);
+        }
+        call.reply(left);
     }
 
     private static OptionalLong quota(String bytes) throws ObjectStoreException {

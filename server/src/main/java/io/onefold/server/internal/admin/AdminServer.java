@@ -3,6 +3,8 @@ package io.onefold.server.internal.admin;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.onefold.server.internal.console.ConsoleSetup;
+import io.onefold.server.internal.log.AuditLog;
+import io.onefold.server.internal.log.LogLine;
 import io.onefold.server.internal.node.Secrets;
 import io.onefold.server.internal.storage.Storage;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.slf4j.MDC;
 
 /** Listens on the admin port, and lets the requests in flight finish when it closes. */
 public final class AdminServer implements AutoCloseable {
@@ -29,6 +32,7 @@ public final class AdminServer implements AutoCloseable {
     private final InetSocketAddress address;
     private final AdminAccess access;
     private final AdminApi api;
+    private final AuditLog audit;
     private final ThreadPoolExecutor threads;
 
     /** Each request in flight holds the read lock, so the write lock is free when all have finished. */
@@ -36,8 +40,10 @@ public final class AdminServer implements AutoCloseable {
 
     private volatile boolean stopping;
 
-    public AdminServer(InetSocketAddress address, Storage storage, Metrics metrics, ConsoleSetup console)
+    public AdminServer(
+            InetSocketAddress address, Storage storage, Metrics metrics, ConsoleSetup console, AuditLog audit)
             throws IOException {
+        this.audit = audit;
         server = HttpServer.create(address, MAX_WAITING_REQUESTS);
         this.address =
                 new InetSocketAddress(address.getAddress(), server.getAddress().getPort());
@@ -70,14 +76,26 @@ public final class AdminServer implements AutoCloseable {
         boolean counted = inFlight.readLock().tryLock();
         try (exchange) {
             Call call = new Call(exchange);
+            MDC.put(LogLine.REQUEST_ID, call.trail.requestId);
             if ((stopping || !counted) && !call.route().equals(Optional.of(Route.LIVE))) {
                 call.refuse(Problem.STOPPING);
             } else {
-                api.answer(call);
+                answer(call);
             }
         } finally {
+            MDC.remove(LogLine.REQUEST_ID);
             if (counted) {
                 inFlight.readLock().unlock();
+            }
+        }
+    }
+
+    private void answer(Call call) throws IOException {
+        try {
+            api.answer(call);
+        } finally {
+            if (audit.isKept()) {
+                audit.record(call.trail.entriesOf(call));
             }
         }
     }

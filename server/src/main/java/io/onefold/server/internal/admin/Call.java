@@ -38,6 +38,7 @@ final class Call {
             "Referrer-Policy", "same-origin",
             "Cache-Control", "no-store");
 
+    final Trail trail = new Trail();
     private final HttpExchange exchange;
     private final Optional<Route> route;
     private final Map<String, String> query = new HashMap<>();
@@ -47,6 +48,7 @@ final class Call {
         this.exchange = exchange;
         this.route = Route.find(exchange.getRequestMethod(), path());
         SAFE_HEADERS.forEach(this::setHeader);
+        setHeader("X-Request-Id", trail.requestId);
         // The server has already refused a request with a malformed escape.
         for (String pair :
                 requireNonNullElse(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
@@ -196,6 +198,7 @@ final class Call {
     }
 
     void refuse(Problem problem) throws IOException {
+        trail.fail(problem);
         if (problem.status() == 401) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
         }

@@ -3,6 +3,8 @@ package io.onefold.server.internal.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.onefold.core.Maintenance;
+import io.onefold.server.internal.console.JobDesk;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.BucketSummary;
@@ -12,6 +14,7 @@ import io.onefold.server.internal.storage.Collected;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.GuardedInput;
+import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.Listing;
 import io.onefold.server.internal.storage.ObjectSummary;
 import io.onefold.server.internal.storage.PushRequest;
@@ -179,6 +182,15 @@ public final class RemoteStorage implements Storage {
         notices.accept("the server is pushing");
         return Json.read(
                 client.call(Route.PUSH, Map.of(), BodyPublishers.ofString(Json.write(request))), Push.Report.class);
+    }
+
+    @Override
+    public Optional<Maintenance.Progress> progressOf(JobKind job) throws IOException {
+        List<JobDesk.Job> jobs = Json.read(call(Route.LIST_JOBS, Map.of()), List.class, JobDesk.Job.class);
+        return jobs.stream()
+                .filter(each -> each.job().equals(job.label()))
+                .findFirst()
+                .map(JobDesk.Job::progress);
     }
 
     @Override

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,7 +47,8 @@ public final class Cli {
             CheckpointCommand.class,
             PlanCommand.class,
             EstimateCommand.class,
-            GpuCommand.class);
+            GpuCommand.class,
+            CompletionCommand.class);
 
     private final Terminal terminal;
     private final Runnable beforeCommand;
@@ -85,7 +88,8 @@ public final class Cli {
     /** Returns the exit code. */
     public int run(String... args) {
         if (args.length > 0 && args[0].equals("help")) {
-            return args.length > 1 && !args[1].equals("help") ? run(args[1], "--help") : run("--help");
+            return run(Stream.concat(Stream.of(args).dropWhile("help"::equals), Stream.of("--help"))
+                    .toArray(String[]::new));
         }
         String help = "onefold" + (args.length > 0 && named(args[0]).isPresent() ? " " + args[0] : "") + " --help";
         try {
@@ -127,14 +131,9 @@ public final class Cli {
 
     private int parseAndRun(String[] args) throws IOException {
         ParseResult root = parser(args).parseArgs(args);
-        ParseResult chosen = root;
-        boolean wantsHelp = root.isUsageHelpRequested();
-        while (chosen.hasSubcommand()) {
-            chosen = chosen.subcommand();
-            wantsHelp |= chosen.isUsageHelpRequested();
-        }
-        CommandLine commandLine = chosen.commandSpec().commandLine();
-        if (wantsHelp) {
+        List<CommandLine> path = root.asCommandLineList();
+        CommandLine commandLine = path.getLast();
+        if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
             terminal.print(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return SUCCESS;
         }
@@ -143,15 +142,43 @@ public final class Cli {
                     + requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(not packaged)") + "\n");
             return SUCCESS;
         }
-        if (!(chosen.commandSpec().userObject() instanceof Subcommand command)) {
+        if (!(commandLine.getCommand() instanceof Subcommand)) {
             terminal.explain(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return WRONG_USAGE;
         }
+        Settings settings = new Settings(commandLine.getParseResult(), terminal);
+        ParseResult command = settings.arguments().isEmpty()
+                ? commandLine.getParseResult()
+                : parseWith(settings, args, path.size() - 1);
+        LogOption.applyEnvironment(terminal);
         beforeCommand.run();
-        return command.run(terminal);
+        return CommandAudit.run(
+                command,
+                List.of(args),
+                () -> ((Subcommand) command.commandSpec().userObject())
+                        .run(terminal.withDefaults(settings.variables())));
     }
 
-    private static CommandLine parser(String[] args) {
+    /** The settings go right after the command's own words, where they cannot be taken for a value or a name. */
+    private static ParseResult parseWith(Settings settings, String[] args, int commandWords) {
+        List<String> all = new ArrayList<>(List.of(args));
+        all.addAll(commandWords, settings.arguments());
+        try {
+            return parser(args)
+                    .parseArgs(all.toArray(String[]::new))
+                    .asCommandLineList()
+                    .getLast()
+                    .getParseResult();
+        } catch (ParameterException e) {
+            throw new UsageException(settings.sourceOf(e.getArgSpec())
+                            .map(source -> source + ": ")
+                            .orElse("")
+                    + e.getMessage());
+        }
+    }
+
+    /** With no arguments, it knows every command. */
+    static CommandLine parser(String... args) {
         CommandLine parser = new CommandLine(new Root());
         Optional<Class<? extends Subcommand>> named = args.length == 0 ? Optional.empty() : named(args[0]);
         if (named.isEmpty() && args.length > 0 && !args[0].startsWith("-")) {

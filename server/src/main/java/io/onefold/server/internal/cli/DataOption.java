@@ -39,6 +39,18 @@ final class DataOption {
     @Nullable
     ErasureCode erasure;
 
+    @Option(names = "--audit-log", paramLabel = "FILE", description = "Record here who deletes or changes what.")
+    @Nullable
+    String auditLog;
+
+    /** {@link Settings} reads it. */
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "Take settings from this TOML file. ONEFOLD_CONFIG can name it too.")
+    @Nullable
+    String config;
+
     boolean isGiven() {
         return !arguments.isEmpty();
     }

@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.server.internal.storage.Collected;
+import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
@@ -38,7 +39,8 @@ final class GcCommand implements Subcommand {
         }
         Collected collected;
         try (Storage storage = data.open(terminal)) {
-            collected = terminal.whileShowing("collecting ...", () -> storage.collect(throttled));
+            collected = JobProgress.show(
+                    terminal, storage, JobKind.COLLECTION, "collecting", () -> storage.collect(throttled));
         }
         collected.warnings().forEach(terminal::say);
         json.print(

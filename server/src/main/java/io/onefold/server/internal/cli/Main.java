@@ -1,9 +1,9 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.server.internal.launch.VectorModule;
+import io.onefold.server.internal.log.LogProvider;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -12,7 +12,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        configureLogging(args.length > 0 && args[0].equals("serve"));
+        LogProvider.install();
         CompletableFuture<Void> vectorModule = CompletableFuture.runAsync(
                 VectorModule::load, task -> Thread.ofPlatform().daemon().start(task));
         StopSignal stop = new StopSignal();
@@ -46,16 +46,5 @@ public final class Main {
         return Optional.ofNullable(System.console())
                 .map(console -> console.readPassword("%s", question))
                 .map(String::new);
-    }
-
-    private static void configureLogging(boolean server) {
-        Map.of(
-                        "defaultLogLevel", System.getenv().getOrDefault("ONEFOLD_LOG", server ? "info" : "warn"),
-                        "showDateTime", String.valueOf(server),
-                        "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
-                        "log.org.apache.ratis", "off",
-                        "showThreadName", "false",
-                        "showShortLogName", "true")
-                .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
     }
 }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
 /** Shows how far a transfer is, on a terminal only. */
@@ -51,23 +52,24 @@ final class Progress implements AutoCloseable {
     }
 
     static String line(long objects, long movedBytes, long totalBytes, double seconds) {
-        String rate = Text.size((long) (movedBytes / seconds)) + "/s";
         if (movedBytes == 0) {
             return objects == 0 ? "..." : Text.count(objects, "object");
         }
-        if (totalBytes < movedBytes) {
-            return (objects == 0 ? "" : Text.count(objects, "object") + ", ") + Text.size(movedBytes) + ", " + rate;
+        return (objects == 0 || totalBytes >= movedBytes ? "" : Text.count(objects, "object") + ", ")
+                + amounts(movedBytes, totalBytes, movedBytes / seconds, Text::size);
+    }
+
+    /** How much is done, and as far as they are known, of how much, at what rate and with how long to go. */
+    static String amounts(long done, long total, double perSecond, LongFunction<String> amount) {
+        boolean hasEnd = total > 0 && total >= done;
+        String text =
+                amount.apply(done) + (hasEnd ? " of " + amount.apply(total) + " (" + 100 * done / total + "%)" : "");
+        if (perSecond <= 0) {
+            return text;
         }
-        long secondsLeft = (long) Math.ceil(seconds * (totalBytes - movedBytes) / movedBytes);
-        return String.format(
-                Locale.ROOT,
-                "%s of %s (%d%%), %s, %d:%02d left",
-                Text.size(movedBytes),
-                Text.size(totalBytes),
-                100 * movedBytes / totalBytes,
-                rate,
-                secondsLeft / 60,
-                secondsLeft % 60);
+        long secondsLeft = (long) Math.ceil((total - done) / perSecond);
+        return text + ", " + amount.apply((long) perSecond) + "/s"
+                + (hasEnd ? String.format(Locale.ROOT, ", %d:%02d left", secondsLeft / 60, secondsLeft % 60) : "");
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.storage.Checked;
 import io.onefold.server.internal.storage.EmbeddedStorage;
+import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.Storage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +44,12 @@ final class RepairCommand implements Subcommand {
         }
         Checked checked;
         try (Storage storage = data.open(terminal)) {
-            checked = terminal.whileShowing(
-                    "repairing ...", () -> forgetLost ? repairAndForget(storage, terminal) : storage.repair());
+            checked = JobProgress.show(
+                    terminal,
+                    storage,
+                    JobKind.REPAIR,
+                    "repairing",
+                    () -> forgetLost ? repairAndForget(storage, terminal) : storage.repair());
             if (checked.protection().lostFolders() > 0 && storage instanceof RemoteStorage) {
                 terminal.say(
                         "a server holds this store and repairs onto its own --data folders; restart it to give it another");

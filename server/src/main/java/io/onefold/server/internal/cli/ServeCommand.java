@@ -27,7 +27,8 @@ import picocli.CommandLine.TypeConversionException;
         header = "Serve the store over S3.",
         description = {
             "%nCreates the store if it is missing, and runs until SIGTERM or Ctrl-C. The other commands work through it meanwhile.",
-            "%nONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY give the first user's keys. Without them, a pair is generated into DIR/credentials.%n"
+            "%nONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY give the first user's keys. Without them, a pair is generated into DIR/credentials.",
+            "%nAn option can also be a variable, as ONEFOLD_GC_INTERVAL, or a key in the --config file, as gc-interval. Flags come first, and the file last.%n"
         },
         footer = {
             "%nExamples:",
@@ -97,10 +98,14 @@ final class ServeCommand implements Subcommand {
     @Mixin
     private JsonOption json = new JsonOption();
 
+    @Mixin
+    private LogOption log = new LogOption();
+
     record Ready(URI s3, URI admin) {}
 
     @Override
     public int run(Terminal terminal) throws IOException {
+        log.apply();
         NodeBuilder builder = Node.builder((cluster.isGiven() ? data.folders() : data.foldersToCreate()).given())
                 .deltas(deltas.enabled())
                 .gpu(gpu.enabled());
@@ -109,19 +114,20 @@ final class ServeCommand implements Subcommand {
         Optional.ofNullable(scrubInterval).ifPresent(builder::scrubInterval);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
+        Optional.ofNullable(data.auditLog).ifPresent(file -> builder.auditLog(Arguments.path(file, "--audit-log")));
         cluster.applyTo(builder, terminal);
         tier.applyTo(builder, terminal);
         setTls(builder);
         setDomains(builder);
         setCredentials(terminal, builder);
         try (Node node = data.key.unlock(terminal, builder::encryption, () -> start(terminal, builder))) {
-            node.credentialsFile().ifPresent(file -> terminal.say("the S3 keys are in " + file));
+            node.credentialsFile().ifPresent(file -> log.tell(terminal, "the S3 keys are in " + file));
             json.print(
                     terminal,
                     new Ready(node.s3Url(), node.adminUrl()),
                     "onefold ready s3=" + node.s3Url() + " admin=" + node.adminUrl());
             terminal.stop().await();
-            terminal.say("stopping, once the requests in flight have finished");
+            log.tell(terminal, "stopping, once the requests in flight have finished");
         }
         return Cli.SUCCESS;
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -16,7 +17,7 @@ public final class Terminal {
     private static final String ERASE_LINE = "\r\033[K";
 
     private final InputStream in;
-    private final OutputStream out;
+    private final StandardOutput out;
     private final PrintStream err;
     private final Map<String, String> environment;
     private final boolean interactive;
@@ -52,6 +53,16 @@ public final class Terminal {
         this.environment = environment;
         this.interactive = interactive;
         this.stop = stop;
+    }
+
+    /** The same terminal, where these variables count unless the environment has them. */
+    Terminal withDefaults(Map<String, String> variables) {
+        if (variables.isEmpty()) {
+            return this;
+        }
+        Map<String, String> all = new HashMap<>(environment);
+        variables.forEach((name, value) -> all.put(name, variable(name).orElse(value)));
+        return new Terminal(in, out.sink, err, all, interactive, prompt, stop);
     }
 
     InputStream in() {

@@ -3,6 +3,7 @@ package io.onefold.server.internal.cli;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.storage.Checked;
+import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.Storage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,12 @@ final class VerifyCommand implements Subcommand {
     public int run(Terminal terminal) throws IOException {
         Checked checked;
         try (Storage storage = data.open(terminal)) {
-            checked = terminal.whileShowing(
-                    "verifying ...", () -> location == null ? storage.verify() : verify(storage, location));
+            checked = JobProgress.show(
+                    terminal,
+                    storage,
+                    JobKind.VERIFY,
+                    "verifying",
+                    () -> location == null ? storage.verify() : verify(storage, location));
         }
         json.print(terminal, checked, DamageText.of(checked, false));
         return checked.whole() ? Cli.SUCCESS : Cli.FAILURE;

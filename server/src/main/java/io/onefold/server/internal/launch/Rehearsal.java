@@ -4,6 +4,7 @@ import io.onefold.server.Node;
 import io.onefold.server.internal.cli.Cli;
 import io.onefold.server.internal.cli.StopSignal;
 import io.onefold.server.internal.cli.Terminal;
+import io.onefold.server.internal.log.LogProvider;
 import io.onefold.server.internal.node.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +22,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
+        LogProvider.install();
         VectorModule.load();
         Path scratch = Path.of(args[0]);
         Path source = Files.createDirectories(scratch.resolve("source"));
@@ -31,6 +33,9 @@ public final class Rehearsal {
 
         run("estimate", source.toString());
         runCommands(scratch);
+        run(
+                "ls",
+                "--config=" + Files.writeString(scratch.resolve("settings"), "data = ['store']\naudit-log = 'audit'"));
         Path key = Files.writeString(scratch.resolve("key"), Secrets.randomHex(32));
         runEncrypted(scratch, key, "put", source.toString(), "bucket/", "--erasure=1+1");
         runEncrypted(

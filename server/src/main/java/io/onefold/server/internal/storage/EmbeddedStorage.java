@@ -1,5 +1,6 @@
 package io.onefold.server.internal.storage;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.Onefold;
 import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.StoreStats;
@@ -24,6 +25,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -229,6 +231,11 @@ public final class EmbeddedStorage implements Storage {
     @Override
     public Condition condition() {
         return caretaker.condition();
+    }
+
+    @Override
+    public Optional<Maintenance.Progress> progressOf(JobKind job) {
+        return Optional.ofNullable(caretaker.jobs().state(job).progress());
     }
 
     @Override

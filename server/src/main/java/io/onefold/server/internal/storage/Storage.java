@@ -1,11 +1,13 @@
 package io.onefold.server.internal.storage;
 
+import io.onefold.core.Maintenance;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.tiering.internal.site.Push;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
@@ -63,6 +65,9 @@ public interface Storage extends ObjectSource, AutoCloseable {
 
     /** Frees the room of what was deleted or replaced. If {@code throttled}, it rests as background work does. */
     Collected collect(boolean throttled) throws IOException;
+
+    /** How far that work is, if it is under way. */
+    Optional<Maintenance.Progress> progressOf(JobKind job) throws IOException;
 
     /** Reads and checks the whole store, and repairs nothing. */
     Checked verify() throws IOException;

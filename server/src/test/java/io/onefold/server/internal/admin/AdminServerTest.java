@@ -9,6 +9,7 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreFullException;
 import io.onefold.server.Fixtures;
 import io.onefold.server.internal.console.ConsoleSetup;
+import io.onefold.server.internal.log.AuditLog;
 import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.node.History;
@@ -72,7 +73,8 @@ class AdminServerTest {
                         new Credentials("key", "secret"),
                         URI.create("http://127.0.0.1:9000"),
                         List.of(),
-                        Map.of()));
+                        Map.of()),
+                AuditLog.NONE);
         server.access().writeTo(DataFolders.of(store));
     }
 

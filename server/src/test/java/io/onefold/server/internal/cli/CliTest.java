@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine.TypeConversionException;
 
@@ -20,30 +21,24 @@ class CliTest {
 
     private final Run.Shell shell = new Run.Shell();
 
+    static Stream<String> commands() {
+        return Cli.parser().getSubcommands().values().stream()
+                .flatMap(command -> Stream.concat(Stream.of(command), command.getSubcommands().values().stream()))
+                .map(command -> command.getCommandSpec().qualifiedName().substring("onefold ".length()));
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "serve",
-                "put",
-                "get",
-                "ls",
-                "rm",
-                "stats",
-                "user",
-                "quota",
-                "gc",
-                "verify",
-                "repair",
-                "rekey",
-                "plan",
-                "estimate",
-                "gpu"
-            })
+    @MethodSource("commands")
     void everyCommandHasHelpWithAnExample(String command) {
-        assertThat(shell.run("--help").succeeds().out()).contains("  " + command + " ");
-        assertThat(shell.run(command, "--help").succeeds().out())
-                .containsSubsequence("--json", "Example", "onefold " + command);
-        assertThat(shell.run("help", command)).isEqualTo(shell.run(command, "--help"));
+        List<String> words = List.of(command.split(" ", -1));
+        Run help = shell.run((Object[]) (command + " --help").split(" ", -1)).succeeds();
+
+        assertThat(shell.run("--help").succeeds().out()).contains("  " + words.getFirst() + " ");
+        assertThat(help.out()).containsSubsequence("Example", "onefold " + command);
+        assertThat(shell.run((Object[]) ("help " + command).split(" ", -1))).isEqualTo(help);
+        if (!help.out().contains("Actions:") && !command.equals("completion")) {
+            assertThat(help.out()).contains("--json");
+        }
     }
 
     @ParameterizedTest

@@ -1,0 +1,53 @@
+package io.onefold.server.internal.cli;
+
+import io.onefold.server.internal.log.AuditEntry;
+import io.onefold.server.internal.log.AuditLog;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParseResult;
+
+/** Records a command that may change a store, with the name of the machine's user. A server knows only that it had the token. */
+final class CommandAudit {
+    private static final Set<String> READING =
+            Set.of("serve", "get", "ls", "stats", "verify", "user list", "cluster status", "checkpoint ls");
+
+    private CommandAudit() {}
+
+    static int run(ParseResult command, List<String> arguments, Terminal.Work<Integer> work) throws IOException {
+        String file = command.<@Nullable String>matchedOptionValue("--audit-log", null);
+        String name = command.commandSpec().qualifiedName();
+        if (file == null || isReading(command)) {
+            return work.run();
+        }
+        AuditLog log = AuditLog.in(Arguments.path(file, "--audit-log"));
+        Map<String, String> target = Map.of(
+                "arguments",
+                String.join(" ", arguments),
+                "pid",
+                String.valueOf(ProcessHandle.current().pid()));
+        // First, since a command that is killed halfway has changed things too.
+        log.record(List.of(entry(name, target, "Started")));
+        String result = "Failed";
+        try {
+            int exitCode = work.run();
+            result = exitCode == Cli.SUCCESS ? AuditEntry.OK : result;
+            return exitCode;
+        } finally {
+            log.record(List.of(entry(name, target, result)));
+        }
+    }
+
+    private static boolean isReading(ParseResult command) {
+        String name = command.commandSpec().qualifiedName().substring("onefold ".length());
+        return READING.contains(name) || READING.contains(name + " " + command.matchedPositionalValue(0, (Object) ""));
+    }
+
+    private static AuditEntry entry(String action, Map<String, String> target, String result) {
+        return new AuditEntry(
+                Instant.now(), "", "command", System.getProperty("user.name"), "", action, target, result);
+    }
+}

@@ -1,0 +1,171 @@
+package io.onefold.server.internal.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * What the environment and the configuration file add to a command line. Each option of {@code serve} is a setting, and the other
+ * commands take those that name a store.
+ */
+final class Settings {
+    private static final String PREFIX = "ONEFOLD_";
+    private static final Set<String> NOT_SETTINGS = Set.of("help", "config");
+    private static final Set<String> OF_A_STORE = Set.of("data", "erasure", "key-file", "passphrase-file", "audit-log");
+
+    /** They have no flags, since every user of the machine can see those. */
+    private static final List<String> SECRETS = List.of("access-key", "secret-key", "cluster-secret");
+
+    /** Ways to say one thing. The strongest source that has any of them decides. */
+    private static final List<Set<String>> RIVALS =
+            List.of(Set.of("key-file", "passphrase-file", "passphrase"), Set.of("peers", "join"));
+
+    private final Map<String, String> sources = new HashMap<>();
+    private final List<String> arguments = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
+
+    Settings(ParseResult command, Terminal terminal) throws IOException {
+        if (command.commandSpec().findOption("--config") == null) {
+            return;
+        }
+        List<OptionSpec> options = command.commandSpec().options().stream()
+                .filter(option -> isSetting(command, option))
+                .toList();
+        Set<String> decided = new HashSet<>();
+        command.matchedOptions().forEach(option -> decided.addAll(withRivals(keyOf(option))));
+        addEnvironment(options, terminal, decided);
+        Optional<String> file = Optional.ofNullable(command.<@Nullable String>matchedOptionValue("--config", null))
+                .or(() -> terminal.variable(PREFIX + "CONFIG"));
+        if (file.isPresent()) {
+            addFile(options, Arguments.path(file.get(), "--config"), decided);
+        }
+    }
+
+    static List<String> keys() {
+        return Stream.concat(
+                        CommandSpec.forAnnotatedObject(new ServeCommand()).options().stream()
+                                .map(Settings::keyOf),
+                        SECRETS.stream())
+                .filter(key -> !NOT_SETTINGS.contains(key))
+                .toList();
+    }
+
+    /** The options to add. */
+    List<String> arguments() {
+        return arguments;
+    }
+
+    /** The secrets in the file, by the names of the variables that would override them. */
+    Map<String, String> variables() {
+        return variables;
+    }
+
+    /** Where an option came from, unless that was the command line. */
+    Optional<String> sourceOf(@Nullable ArgSpec argument) {
+        return argument instanceof OptionSpec option
+                ? Optional.ofNullable(sources.get(keyOf(option)))
+                : Optional.empty();
+    }
+
+    private static boolean isSetting(ParseResult command, OptionSpec option) {
+        Object subcommand = command.commandSpec().userObject();
+        // For these, --data is not the machine's store: it chooses where to restore to, or is one rank's own.
+        if (subcommand instanceof TierRestoreCommand || command.commandSpec().findOption("--rank") != null) {
+            return false;
+        }
+        return subcommand instanceof ServeCommand
+                ? !NOT_SETTINGS.contains(keyOf(option))
+                : OF_A_STORE.contains(keyOf(option));
+    }
+
+    private void addEnvironment(List<OptionSpec> options, Terminal terminal, Set<String> decided) {
+        Set<String> given = new HashSet<>();
+        for (OptionSpec option : options) {
+            String name = variableOf(keyOf(option));
+            Optional<String> value = terminal.variable(name).map(String::strip);
+            if (value.isPresent() && !decided.contains(keyOf(option))) {
+                add(
+                        option,
+                        option.isMultiValue() ? List.of(value.get().split("\\s*,\\s*")) : List.of(value.get()),
+                        name);
+                given.addAll(withRivals(keyOf(option)));
+            }
+        }
+        decided.addAll(given);
+        terminal.variableEvenIfEmpty(variableOf("passphrase"))
+                .ifPresent(any -> decided.addAll(withRivals("passphrase")));
+    }
+
+    private void addFile(List<OptionSpec> options, Path file, Set<String> decided) throws IOException {
+        Map<String, List<String>> settings = ConfigFile.read(file, keys());
+        for (OptionSpec option : options) {
+            List<String> values = settings.get(keyOf(option));
+            if (values != null && !decided.contains(keyOf(option))) {
+                String source = keyOf(option) + " in " + file;
+                add(
+                        option,
+                        (option.isMultiValue() ? values : List.of(only(values, source)))
+                                .stream()
+                                        .map(value -> placed(option, value, file))
+                                        .toList(),
+                        source);
+            }
+        }
+        for (String key : SECRETS) {
+            Optional.ofNullable(settings.get(key))
+                    .ifPresent(values -> variables.put(variableOf(key), only(values, key + " in " + file)));
+        }
+    }
+
+    private static String only(List<String> values, String source) {
+        if (values.size() != 1) {
+            throw new UsageException(source + " takes one value, not a list");
+        }
+        return values.getFirst();
+    }
+
+    /** A path in the file means the same from whichever folder a command is run. */
+    private static String placed(OptionSpec option, String value, Path file) {
+        boolean isPath = Set.of("DIR", "FILE").contains(option.paramLabel())
+                || (option.paramLabel().endsWith("|FILE") && Files.isRegularFile(file.resolveSibling(value)));
+        if (isPath && value.matches("~/.*|[A-Za-z]:[\\\\/].*")) {
+            throw new UsageException(
+                    keyOf(option) + " in " + file + " has the path '" + value + "'; write it in full, starting with /");
+        }
+        return isPath && !value.isEmpty() ? file.resolveSibling(value).toString() : value;
+    }
+
+    private void add(OptionSpec option, List<String> values, String source) {
+        sources.put(keyOf(option), source);
+        values.forEach(value -> arguments.add(option.longestName() + "=" + value));
+    }
+
+    private static Set<String> withRivals(String key) {
+        return RIVALS.stream()
+                .filter(rivals -> rivals.contains(key))
+                .findFirst()
+                .orElse(Set.of(key));
+    }
+
+    private static String keyOf(OptionSpec option) {
+        return option.longestName().substring("--".length());
+    }
+
+    private static String variableOf(String key) {
+        return PREFIX + key.toUpperCase(Locale.ROOT).replace('-', '_');
+    }
+}
