@@ -8,6 +8,7 @@ jdk21=$cache/jdk21
 python=$cache/python
 hadoop=$cache/hadoop
 spark_jars=$cache/spark
+deployment=$cache/deployment
 # shellcheck disable=SC2034 # for those who source this
 cuda=$cache/nvcc/nvidia/cu13
 # PostgreSQL's user runs it, and cannot read root's home.
@@ -32,6 +33,12 @@ install_clients() {
 # What the cluster check cuts its network with. This needs root.
 install_network_tools() {
     from_debian nftables iproute2
+}
+
+# They only read the files in deploy: no container or service is started. This needs root.
+install_deployment_tools() {
+    from_debian systemd
+    install_once from_conda "$deployment" docker-compose=5.5.1
 }
 
 install_spark() {

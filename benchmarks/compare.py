@@ -15,6 +15,7 @@ from harness import (
     nights_section,
     parity_section,
     s3_sections,
+    start_section,
     tier_section,
     upkeep_sections,
 )
@@ -40,6 +41,7 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "cluster-speed": (cluster_sections.speed, ["go"]),
     "cluster-cost": (cluster_sections.cost, ["go"]),
     "tier": (tier_section.tier, ["minio"]),
+    "start": (start_section.start, ["minio"]),
     "parity": (parity_section.parity, ["par2"]),
     "more": (folder_sections.more, ["restic", "borg"]),
 }
