@@ -109,6 +109,38 @@ class GuaranteeTest {
     }
 
     @Test
+    void moreFilesThanStayOpenAreRebuiltAtOnce() throws IOException {
+        for (int i = 0; i < 100; i++) {
+            images.add("f" + i, Samples.random(i, 2 * BLOCK + i));
+        }
+        images.builder(1, 1).create(images.paths());
+        for (Path file : images.paths()) {
+            Files.delete(file);
+        }
+
+        images.assertRepairs("all are gone");
+    }
+
+    @Test
+    void aFileThatIsLeftAloneStillUnlocksAStripe() throws IOException {
+        Path first = images.add("a", blocks("ab"));
+        Path second = images.add("b", blocks("cd"));
+        Path third = images.add("c", blocks("ae"));
+        Path fourth = images.add("d", blocks("fg"));
+        images.builder(2, 1).window(1).cacheBytes(0).create(images.paths());
+        Files.delete(first);
+        Images.rotBlocks(second, 0);
+        Images.rotBlocks(third, 0);
+        Images.rotBlocks(fourth, 1);
+
+        ParitySet.in(images.set).repair(List.of(first, second), false);
+
+        assertThat(first).hasBinaryContent(blocks("ab"));
+        assertThat(second).hasBinaryContent(blocks("cd"));
+        images.assertRepairs("the rest");
+    }
+
+    @Test
     void aSurvivingCopyStandsInForALostSource() throws IOException {
         Path first = images.add("a", blocks("abcd"));
         images.add("b", blocks("cba"));

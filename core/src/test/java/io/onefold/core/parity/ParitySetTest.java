@@ -167,12 +167,93 @@ class ParitySetTest {
     }
 
     @Test
+    void anEditToOneFileDuringARepairLeavesAllAlone() throws IOException {
+        ParitySet set = create();
+        Images.rotBlocks(first, 2);
+        Images.rotBlocks(second, 9);
+        byte[] damaged = Files.readAllBytes(first);
+        AtomicLong seen = new AtomicLong();
+        ParitySet racing = set.withProgress(bytes -> {
+            if (seen.incrementAndGet() == 20) {
+                assertThatCode(() -> Files.write(second, blocks("Z"), StandardOpenOption.APPEND))
+                        .doesNotThrowAnyException();
+            }
+        });
+
+        assertThatThrownBy(racing::repair).hasMessageContaining("changed while it was being read");
+        assertThat(first).hasBinaryContent(damaged);
+    }
+
+    @Test
+    void rollingBackALinkLeavesTheFileBehindItAlone() throws IOException {
+        images.builder(1, 1).create(images.paths());
+        Path other = Files.writeString(temp.resolve("other"), "not in the set");
+        for (Path behind : List.of(second, other)) {
+            Files.delete(first);
+            Files.createSymbolicLink(first, behind);
+
+            assertThat(ParitySet.in(images.set).repair(List.of(first), true).isWhole())
+                    .isTrue();
+
+            images.assertIntact();
+            assertThat(other).hasContent("not in the set");
+        }
+    }
+
+    @Test
+    void aFileThatHasMovedBehindALinkIsRepairedThere() throws IOException {
+        ParitySet set = create();
+        Path moved = Files.move(first, temp.resolve("moved"));
+        Files.createSymbolicLink(first, moved);
+        Images.rotBlocks(moved, 2);
+
+        assertThat(set.repair(List.of(first), false).isWhole()).isTrue();
+
+        assertThat(first).isSymbolicLink();
+        images.assertIntact();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"disk", ""})
+    void twoFilesThatALinkHasMadeOneAreNotWrittenOverEachOther(String linked) throws IOException {
+        Path one = images.add("one/disk", blocks("gh"));
+        Path two = images.add("two/disk", blocks("ij"));
+        Files.setLastModifiedTime(one, Files.getLastModifiedTime(two));
+        images.builder(1, 1).create(images.paths());
+        Path link = one.resolveSibling(linked);
+        Files.move(link, temp.resolve("gone"));
+        Files.createSymbolicLink(link, two.resolveSibling(linked));
+
+        assertThatThrownBy(ParitySet.in(images.set)::repair).hasMessageContaining("are now one file");
+        assertThat(two).hasBinaryContent(blocks("ij"));
+    }
+
+    @Test
+    void anEditedFileIsNotDecodedInTheTempFolderForNothing() throws IOException {
+        images.builder(1, 1).create(images.paths());
+        Images.rotBlocks(first, 2);
+        Files.writeString(second, "edited");
+        Path scratch = temp.resolve("scratch");
+
+        String usual = System.setProperty("java.io.tmpdir", scratch.toString());
+        try {
+            ParitySet.in(images.set).repair();
+        } finally {
+            System.setProperty("java.io.tmpdir", usual);
+        }
+
+        assertThat(first).hasBinaryContent(images.originals.get(first));
+        assertThat(scratch).doesNotExist();
+    }
+
+    @Test
     void mistakesAreRefused() throws IOException {
         assertThatThrownBy(() -> images.builder(2, 1).create(List.of(images.home)))
                 .hasMessageContaining("is a folder");
         assertThatThrownBy(() -> images.builder(2, 1).create(List.of(temp.resolve("typo"))))
                 .isInstanceOf(NoSuchFileException.class);
         assertThatThrownBy(() -> ParitySet.in(images.set).verify()).hasMessageContaining("there is no parity set");
+        assertThatThrownBy(() -> ParitySet.in(first).verify()).hasMessageContaining("name the folder of a parity set");
         assertThatThrownBy(() -> images.builder(2, 0)).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> images.builder(2, 1).surviveFiles(2)).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> images.builder(2, 1).surviveFiles(1).window(2))

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class FileState implements State {
     private static final int REGION_BYTES = 1 << 30;
 
+    private record Opened(Path path, FileTime modified) {}
+
     private final FileChannel file;
+    private final @Nullable Opened source;
     private final @Nullable Replacement draft;
     private final List<Integer> sizes;
     private final long[] starts;
 
-    private FileState(FileChannel file, @Nullable Replacement draft, List<Integer> sizes) {
+    private FileState(FileChannel file, @Nullable Opened source, @Nullable Replacement draft, List<Integer> sizes) {
         this.file = file;
+        this.source = source;
         this.draft = draft;
         this.sizes = sizes;
         starts = new long[sizes.size() + 1];
@@ -37,22 +42,24 @@ public final class FileState implements State {
 
     public static FileState toRead(Path path) throws IOException {
         requirePlain(path);
+        Opened source = new Opened(path, Files.getLastModifiedTime(path));
         long size = Files.size(path);
         List<Integer> sizes = LongStream.iterate(0, start -> start < size, start -> start + REGION_BYTES)
                 .mapToObj(start -> (int) Math.min(REGION_BYTES, size - start))
                 .toList();
-        return new FileState(FileChannel.open(path), null, sizes);
+        return new FileState(FileChannel.open(path), source, null, sizes);
     }
 
     public static FileState toWrite(Path path, List<Integer> sizes) throws IOException {
         requirePlain(path);
         String prefix = ".onefold-"
                 + Integer.toHexString(String.valueOf(path.getFileName()).hashCode()) + "-";
-        Replacement.deleteDrafts(requireNonNull(path.toAbsolutePath().getParent()), prefix);
-        Replacement draft = new Replacement(path, prefix);
+        Path target = Replacement.behindLinks(path);
+        Replacement.deleteDrafts(requireNonNull(target.getParent()), prefix);
+        Replacement draft = new Replacement(target, prefix);
         try {
             draft.extendTo(sizes.stream().mapToLong(size -> size).sum());
-            return new FileState(draft.channel(), draft, sizes);
+            return new FileState(draft.channel(), null, draft, sizes);
         } catch (IOException e) {
             draft.close();
             throw e;
@@ -81,6 +88,16 @@ public final class FileState implements State {
     public void write(Span span, Bytes bytes) throws IOException {
         if (!bytes.isAllZero()) {
             FileRanges.write(file, bytes.buffer(), starts[span.region()] + span.offset());
+        }
+    }
+
+    @Override
+    public void requireUnchanged() throws IOException {
+        if (source != null
+                && (file.size() != starts[sizes.size()]
+                        || !Files.getLastModifiedTime(source.path).equals(source.modified))) {
+            throw new OnefoldException(
+                    source.path + " changed during the dump; it must stay as it is until that returns");
         }
     }
 

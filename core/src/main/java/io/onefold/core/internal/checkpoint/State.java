@@ -27,6 +27,9 @@ public interface State extends Closeable {
 
     void write(Span span, Bytes bytes) throws IOException;
 
+    /** Refuses a state that is known to have been written to since it was opened. */
+    default void requireUnchanged() throws IOException {}
+
     /** Ends a restore, and returns the buffers if there are any. */
     List<ByteBuffer> finish() throws IOException;
 }

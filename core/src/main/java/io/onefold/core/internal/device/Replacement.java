@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -21,13 +22,19 @@ public final class Replacement implements Closeable {
     private final Path target;
     private final Path draft;
     private @Nullable FileChannel channel;
+    private boolean isSealed;
 
-    /** The draft's name starts with {@code prefix}. Missing folders are made. */
+    /** The draft's name starts with {@code prefix}. Missing folders are made. If the target is a link, the link is replaced. */
     public Replacement(Path target, String prefix) throws IOException {
-        this.target = Files.exists(target) ? target.toRealPath() : target.toAbsolutePath();
+        this.target = target.toAbsolutePath();
         Path folder = requireNonNull(this.target.getParent());
         FolderDevice.createDurably(folder);
         draft = Files.createTempFile(folder, prefix, SUFFIX);
+    }
+
+    /** The target that leaves a link in place, and replaces the file behind it. */
+    public static Path behindLinks(Path path) throws IOException {
+        return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
     }
 
     /** Deletes what killed processes have left in a folder. One that still runs fails when it comes to commit. */
@@ -51,6 +58,13 @@ public final class Replacement implements Closeable {
         return channel;
     }
 
+    /** Closes the draft until it is next used. */
+    public void rest() throws IOException {
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
     public void write(Bytes bytes, long position) throws IOException {
         FileRanges.write(channel(), bytes.buffer(), position);
     }
@@ -62,11 +76,14 @@ public final class Replacement implements Closeable {
         }
     }
 
-    /** Syncs the draft and renames it. It gets the owner, group and permissions of a file that it replaces. */
-    public void commit() throws IOException {
+    /**
+     * Does all of a commit that takes time or is likely to fail: it syncs the draft, and gives it the owner, group and permissions of
+     * a file that it replaces.
+     */
+    public void seal() throws IOException {
         try (FileChannel open = channel()) {
             PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
-            if (view != null && Files.exists(target)) {
+            if (view != null && Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS)) {
                 PosixFileAttributes old = Files.readAttributes(target, PosixFileAttributes.class);
                 view.setOwner(old.owner());
                 view.setGroup(old.group());
@@ -74,15 +91,21 @@ public final class Replacement implements Closeable {
             }
             open.force(true);
         }
+        isSealed = true;
+    }
+
+    /** Renames the draft, once it is sealed. */
+    public void commit() throws IOException {
+        if (!isSealed) {
+            seal();
+        }
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         new FolderDevice(requireNonNull(target.getParent())).sync("");
     }
 
     @Override
     public void close() throws IOException {
-        if (channel != null) {
-            channel.close();
-        }
+        rest();
         Files.deleteIfExists(draft);
     }
 }

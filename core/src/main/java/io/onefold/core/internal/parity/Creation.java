@@ -45,13 +45,17 @@ public final class Creation {
             MapCopies map = MapCopies.open(path, List.of(maps.getFirst().draft()), closer);
             Encoder.write(
                     contents, map, source(List.copyOf(files.keySet()), choices, closer.add(new OpenFiles())), parity);
+            List<Replacement> finished =
+                    Stream.concat(parity.values().stream(), maps.stream()).toList();
+            for (Replacement draft : finished) {
+                draft.seal();
+            }
             for (Map.Entry<Path, Stamp> file : files.entrySet()) {
                 Stamp.requireStill(file.getValue(), file.getKey());
             }
             requireNoSet(folder);
-            for (Replacement finished :
-                    Stream.concat(parity.values().stream(), maps.stream()).toList()) {
-                finished.commit();
+            for (Replacement draft : finished) {
+                draft.commit();
             }
         }
     }

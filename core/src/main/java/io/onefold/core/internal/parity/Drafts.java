@@ -19,10 +19,12 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,7 @@ final class Drafts implements Closeable {
     private final Recovery recovery;
     private final ReedSolomon code;
     private final String prefix;
+    private final Path temp = Path.of(System.getProperty("java.io.tmpdir"));
     private final Closer closer = new Closer();
     private final OpenFiles open = closer.add(new OpenFiles());
     private final Map<Member, Replacement> drafts = new HashMap<>();
@@ -47,15 +50,14 @@ final class Drafts implements Closeable {
     }
 
     /** Starts the files that will be replaced. */
-    void begin(List<Member> files) throws IOException {
-        for (Path folder : files.stream()
-                .map(file -> requireNonNull(set.pathOf(file).getParent()))
-                .distinct()
-                .toList()) {
+    void begin(Map<Member, Path> destinations) throws IOException {
+        Set<Path> folders = new HashSet<>(Set.of(temp));
+        destinations.values().forEach(path -> folders.add(requireNonNull(path.getParent())));
+        for (Path folder : folders) {
             Replacement.deleteDrafts(folder, prefix);
         }
-        for (Member file : files) {
-            drafts.put(file, closer.add(new Replacement(set.pathOf(file), prefix)));
+        for (Map.Entry<Member, Path> file : destinations.entrySet()) {
+            drafts.put(file.getKey(), closer.add(new Replacement(file.getValue(), prefix)));
         }
     }
 
@@ -110,7 +112,8 @@ final class Drafts implements Closeable {
         });
     }
 
-    void commit(Member file) throws IOException {
+    /** After this only the rename is left. */
+    void seal(Member file) throws IOException {
         Replacement draft = writable(file);
         draft.channel().force(false);
         Files.setLastModifiedTime(draft.draft(), FileTime.from(file.stamp().modified()));
@@ -118,7 +121,11 @@ final class Drafts implements Closeable {
         if (view != null && !file.permissions().isEmpty()) {
             view.setPermissions(PosixFilePermissions.fromString(file.permissions()));
         }
-        draft.commit();
+        draft.seal();
+    }
+
+    void commit(Member file) throws IOException {
+        requireNonNull(drafts.get(file)).commit();
     }
 
     private Path read(Place place, Bytes target) throws IOException {
@@ -141,12 +148,12 @@ final class Drafts implements Closeable {
     private Replacement writable(Member file) throws IOException {
         Replacement draft = drafts.get(file);
         if (draft == null) {
-            draft = closer.add(new Replacement(Path.of(System.getProperty("java.io.tmpdir"), prefix), prefix));
+            draft = closer.add(new Replacement(temp.resolve(prefix), prefix));
             drafts.put(file, draft);
         }
         written.addLast(draft);
         if (written.size() > ReedSolomon.MAX_SHARDS) {
-            written.removeFirst().channel().close();
+            written.removeFirst().rest();
         }
         return draft;
     }

@@ -2,6 +2,7 @@ package io.onefold.core.internal.parity;
 
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.ForeignFileException;
+import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.device.Closer;
 import io.onefold.core.internal.erasure.ReedSolomon;
 import io.onefold.core.internal.format.Bytes;
@@ -11,6 +12,7 @@ import io.onefold.core.internal.parity.Contents.SubFile;
 import io.onefold.core.parity.ParityStats;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +67,9 @@ public final class OpenSet implements Closeable {
     }
 
     public static OpenSet open(Path folder, @Nullable Path base) throws IOException {
+        if (Files.isRegularFile(folder)) {
+            throw new OnefoldException(folder + " is a file; name the folder of a parity set");
+        }
         Closer closer = new Closer();
         try {
             return new OpenSet(folder, base, closer);

@@ -12,6 +12,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,20 +37,18 @@ final class Recovery implements Closeable {
                 survey.files.stream().mapToLong(FileFinding::badBlocks).sum());
     }
 
-    void run(Decoder decoder) throws IOException {
+    /** Finds sources for the bad blocks of {@code needed}. It decodes other files' stripes only if that is not enough. */
+    void run(Set<Member> needed, Decoder decoder) throws IOException {
         for (Member file : set.contents.files()) {
-            forEachBad(file, (block, entry) -> sources.want(requireNonNull(entry.fingerprint())));
+            boolean isNeeded = needed.contains(file);
+            forEachBad(file, (block, entry) -> sources.want(requireNonNull(entry.fingerprint()), isNeeded));
         }
         for (Member file : set.contents.files()) {
-            if (sources.lacksAny()) {
+            if (sources.needsAny()) {
                 offerIntactBlocks(file);
             }
         }
-        while (sources.lacksAny() && decodeWhatCanBe(decoder)) {}
-    }
-
-    boolean isComplete() {
-        return !sources.lacksAny();
+        while (sources.needsAny() && (decodeWhatCanBe(decoder, true) || decodeWhatCanBe(decoder, false))) {}
     }
 
     /** Adds the blocks that have no source to the survey's findings. */
@@ -88,18 +87,20 @@ final class Recovery implements Closeable {
         });
     }
 
-    private boolean decodeWhatCanBe(Decoder decoder) throws IOException {
+    private boolean decodeWhatCanBe(Decoder decoder, boolean onlyNeeded) throws IOException {
         boolean helped = false;
         Stripes stripes = new Stripes(set.contents, set.map);
-        for (Stripe stripe = stripes.next(); stripe != null && sources.lacksAny(); stripe = stripes.next()) {
+        for (Stripe stripe = stripes.next(); stripe != null && sources.needsAny(); stripe = stripes.next()) {
             List<Cell> unknown = new ArrayList<>();
+            boolean isUseful = false;
             for (Cell cell : stripe.cells()) {
                 if (survey.isBad(cell.file(), cell.block()) && sources.lacks(cell.fingerprint())) {
                     unknown.add(cell);
+                    isUseful |= !onlyNeeded || sources.needs(cell.fingerprint());
                 }
             }
             byte[] @Nullable [] shards = new byte[set.geometry.subFiles() + set.geometry.parityFiles()][];
-            if (!unknown.isEmpty() && readParity(stripe, unknown.size(), shards)) {
+            if (isUseful && readParity(stripe, unknown.size(), shards)) {
                 decoder.decode(stripe, unknown, shards);
                 for (Cell cell : unknown) {
                     sources.offer(cell.fingerprint(), new Place(cell.file().firstBlock() + cell.block(), true));

@@ -8,13 +8,13 @@ import io.onefold.core.parity.ParityReport;
 import io.onefold.core.parity.ParityReport.State;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
 
 /** A repair is a check, then the same recovery with real bytes, and last the renames. Until those, nothing has changed. */
 public final class Repair {
@@ -51,17 +51,19 @@ public final class Repair {
     private static void assess(OpenSet set, Survey survey, LongConsumer progress) throws IOException {
         survey.run(progress);
         try (Recovery dry = new Recovery(set, survey)) {
-            dry.run((stripe, unknown, shards) -> {});
+            dry.run(Set.copyOf(set.contents.files()), (stripe, unknown, shards) -> {});
             dry.noteLosses();
         }
     }
 
     private static List<Member> find(OpenSet set, List<Path> paths) throws IOException {
-        Map<Path, Member> byPath = set.contents.files().stream().collect(Collectors.toMap(set::pathOf, file -> file));
+        Map<Path, Member> byPath = new HashMap<>();
+        for (Member file : set.contents.files()) {
+            byPath.put(Destinations.nameOf(set.pathOf(file)), file);
+        }
         Set<Member> found = new LinkedHashSet<>();
         for (Path path : paths) {
-            // The file may be gone, which toRealPath does not allow.
-            Member file = byPath.get(path.toFile().getCanonicalFile().toPath());
+            Member file = byPath.getOrDefault(Destinations.nameOf(path), byPath.get(Destinations.fileOf(path)));
             if (file == null) {
                 throw new OnefoldException(path + " is not one of the files that " + set.folder.path() + " protects");
             }
@@ -71,19 +73,29 @@ public final class Repair {
     }
 
     private static void rebuild(OpenSet set, Survey survey, List<Member> targets) throws IOException {
-        if (targets.isEmpty() && survey.parity.stream().noneMatch(FileFinding::differs)) {
+        // Parity is made from the recorded bytes of all files, also of those that are left alone.
+        boolean mendsParity = survey.parity.stream().anyMatch(FileFinding::differs)
+                && survey.files.stream().allMatch(file -> file.lostBlocks() == 0);
+        if (targets.isEmpty() && !mendsParity) {
             return;
         }
         try (Recovery recovery = new Recovery(set, survey);
                 Drafts drafts = new Drafts(set, recovery);
                 Closer closer = new Closer()) {
-            drafts.begin(targets);
-            recovery.run(drafts::decode);
+            drafts.begin(Destinations.of(set, survey, targets));
+            recovery.run(Set.copyOf(mendsParity ? set.contents.files() : targets), drafts::decode);
             for (Member file : targets) {
                 drafts.complete(file);
             }
-            Map<Integer, Replacement> parity =
-                    recovery.isComplete() ? encodeAgain(set, survey, drafts, closer) : Map.of();
+            Map<Integer, Replacement> parity = mendsParity ? encodeAgain(set, survey, drafts, closer) : Map.of();
+            for (Member file : targets) {
+                drafts.seal(file);
+            }
+            // Syncing takes long, so edits are looked for after it: first in all files, and again just before each
+            // rename.
+            for (Member file : targets) {
+                Stamp.requireStill(survey.stamps.get(file.index()), set.pathOf(file));
+            }
             for (Member file : targets) {
                 Stamp.requireStill(survey.stamps.get(file.index()), set.pathOf(file));
                 drafts.commit(file);
@@ -99,22 +111,24 @@ public final class Repair {
     private static Map<Integer, Replacement> encodeAgain(OpenSet set, Survey survey, Drafts drafts, Closer closer)
             throws IOException {
         Map<Integer, Replacement> parity = new TreeMap<>();
-        if (survey.parity.stream().anyMatch(FileFinding::differs)) {
-            Replacement.deleteDrafts(set.folder.path(), SetFolder.DRAFT_PREFIX);
-            for (int i = 0; i < survey.parity.size(); i++) {
-                if (survey.parity.get(i).differs()) {
-                    parity.put(i, closer.add(new Replacement(set.folder.parity(i), SetFolder.DRAFT_PREFIX)));
-                }
+        Replacement.deleteDrafts(set.folder.path(), SetFolder.DRAFT_PREFIX);
+        for (int i = 0; i < survey.parity.size(); i++) {
+            if (survey.parity.get(i).differs()) {
+                parity.put(
+                        i,
+                        closer.add(new Replacement(
+                                Replacement.behindLinks(set.folder.parity(i)), SetFolder.DRAFT_PREFIX)));
             }
-            Encoder.write(set.contents, set.map, drafts::read, parity);
         }
+        Encoder.write(set.contents, set.map, drafts::read, parity);
         return parity;
     }
 
     private static void mendMaps(OpenSet set, Survey survey) throws IOException {
         for (FileFinding copy : survey.maps) {
             if (copy.differs()) {
-                try (Replacement draft = new Replacement(copy.path(), SetFolder.DRAFT_PREFIX)) {
+                try (Replacement draft =
+                        new Replacement(Replacement.behindLinks(copy.path()), SetFolder.DRAFT_PREFIX)) {
                     MapWriter writer = new MapWriter(set.map.set(), List.of(draft));
                     for (long page = 0; page < set.map.pages(); page++) {
                         writer.writePage(page, set.map.page(page));

@@ -10,45 +10,56 @@ final class Sources implements Closeable {
     private static final int SLOT_LONGS = 3;
     private static final long FREE = 0;
     private static final long WANTED = 1;
-    private static final long FIRST_PLACE = 2;
+    private static final long NEEDED = 2;
+    private static final long FIRST_PLACE = 3;
 
     /** A block, counted over all files, which is good in its file or has been decoded into that file's draft. */
     record Place(long block, boolean inDraft) {}
 
     private final ScratchLongs table = new ScratchLongs();
     private final long slots;
-    private long wanted;
+    private long needed;
 
     Sources(long mostFingerprints) throws IOException {
         slots = 2 * mostFingerprints + 1;
     }
 
-    /** Whether some fingerprint still has no source. */
-    boolean lacksAny() {
-        return wanted > 0;
+    /** Whether some fingerprint that is needed still has no source. */
+    boolean needsAny() {
+        return needed > 0;
     }
 
-    void want(Address fingerprint) throws IOException {
+    /** A block that is not needed for its own sake may still unlock a stripe. */
+    void want(Address fingerprint, boolean isNeeded) throws IOException {
         long slot = slotOf(fingerprint);
-        if (table.get(slot) == FREE) {
+        long state = table.get(slot);
+        if (state == FREE) {
             ByteBuffer key = ByteBuffer.wrap(fingerprint.toBytes());
             table.set(slot + 1, key.getLong());
             table.set(slot + 2, key.getLong());
-            table.set(slot, WANTED);
-            wanted++;
+        }
+        if (state != NEEDED) {
+            table.set(slot, isNeeded ? NEEDED : WANTED);
+            needed += isNeeded ? 1 : 0;
         }
     }
 
+    boolean needs(Address fingerprint) throws IOException {
+        return table.get(slotOf(fingerprint)) == NEEDED;
+    }
+
     boolean lacks(Address fingerprint) throws IOException {
-        return table.get(slotOf(fingerprint)) == WANTED;
+        long state = table.get(slotOf(fingerprint));
+        return state == WANTED || state == NEEDED;
     }
 
     /** Takes the place if that fingerprint is wanted and has none yet. */
     void offer(Address fingerprint, Place place) throws IOException {
         long slot = slotOf(fingerprint);
-        if (table.get(slot) == WANTED) {
+        long state = table.get(slot);
+        if (state == WANTED || state == NEEDED) {
             table.set(slot, FIRST_PLACE + 2 * place.block + (place.inDraft ? 1 : 0));
-            wanted--;
+            needed -= state == NEEDED ? 1 : 0;
         }
     }
 

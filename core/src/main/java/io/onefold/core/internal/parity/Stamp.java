@@ -22,7 +22,7 @@ record Stamp(long sizeBytes, Instant modified) {
         }
         if (!attributes.isRegularFile()) {
             throw new OnefoldException(
-                    file + (attributes.isDirectory() ? " is a folder; name the files in it" : " is not a plain file"));
+                    file + (attributes.isDirectory() ? " is a folder, not a plain file" : " is not a plain file"));
         }
         return new Stamp(attributes.size(), attributes.lastModifiedTime().toInstant());
     }

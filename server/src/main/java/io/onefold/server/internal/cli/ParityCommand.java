@@ -126,7 +126,7 @@ final class ParityCommand implements Subcommand {
         @Mixin
         private JsonOption json = new JsonOption();
 
-        int run(Terminal terminal, boolean repairs, Work work) throws IOException {
+        int run(Terminal terminal, boolean repairs, boolean restoresEdited, Work work) throws IOException {
             ParitySet found = ParitySet.in(Arguments.path(folder, "DIR"));
             ParitySet set = base == null ? found : found.withFilesIn(Arguments.path(base, "--base"));
             LongAdder done = new LongAdder();
@@ -136,7 +136,7 @@ final class ParityCommand implements Subcommand {
                 report = work.run(set.withProgress(done::add));
             }
             json.print(terminal, ParityText.json(report), ParityText.of(report));
-            ParityText.advice(report, repairs).forEach(terminal::say);
+            ParityText.advice(report, repairs, restoresEdited).forEach(terminal::say);
             return report.isWhole() ? Cli.SUCCESS : Cli.FAILURE;
         }
     }
@@ -153,7 +153,7 @@ final class ParityCommand implements Subcommand {
 
         @Override
         public int run(Terminal terminal) throws IOException {
-            return set.run(terminal, false, ParitySet::verify);
+            return set.run(terminal, false, false, ParitySet::verify);
         }
     }
 
@@ -177,7 +177,7 @@ final class ParityCommand implements Subcommand {
 
         @Override
         public int run(Terminal terminal) throws IOException {
-            return set.run(terminal, true, found -> found.repair(pathsOf(files), restoreEdited));
+            return set.run(terminal, true, restoreEdited, found -> found.repair(pathsOf(files), restoreEdited));
         }
     }
 

@@ -100,23 +100,29 @@ final class ParityText {
     }
 
     /** What to do about whatever is not whole. */
-    static List<String> advice(ParityReport report, boolean afterRepair) {
+    static List<String> advice(ParityReport report, boolean afterRepair, boolean restoresEdited) {
         List<Finding> left = report.findings().stream()
                 .filter(found -> found.differs() && !found.repaired())
                 .toList();
         List<String> advice = new ArrayList<>();
-        if (left.stream().anyMatch(found -> found.lostBlocks() > 0)) {
+        List<Finding> lost =
+                left.stream().filter(found -> found.lostBlocks() > 0).toList();
+        boolean isBlocked = lost.stream().anyMatch(found -> restoresEdited || found.state() != State.EDITED);
+        if (isBlocked) {
             boolean changed = report.findings().stream().anyMatch(Finding::repaired);
             advice.add(
                     "some blocks have no copy and too little parity left"
                             + (afterRepair && !changed ? ", so nothing was changed" : "")
                             + "; bring back any missing file, give --base if the files have moved, or name the files that can be rebuilt after DIR in 'parity repair'");
         } else if (!afterRepair && left.stream().anyMatch(found -> found.state() != State.EDITED)) {
-            advice.add("all of it can be rebuilt: run 'onefold parity repair'");
+            advice.add((lost.isEmpty() ? "all of it" : "the protected files that are not edited")
+                    + " can be rebuilt: run 'onefold parity repair'");
         }
-        if (left.stream().anyMatch(found -> found.state() == State.EDITED)) {
-            advice.add(
-                    "an edited file is left as it is, and weakens the others' protection; create a new set, or roll it back with 'parity repair --restore-edited'");
+        if (!restoresEdited && left.stream().anyMatch(found -> found.state() == State.EDITED)) {
+            advice.add("an edited file is left as it is, and weakens the others' protection; create a new set"
+                    + (lost.stream().anyMatch(found -> found.state() == State.EDITED)
+                            ? ", since it has changed too much to be rolled back"
+                            : ", or roll it back with 'parity repair --restore-edited'"));
         }
         return advice;
     }

@@ -80,6 +80,19 @@ class ParityCommandTest {
     }
 
     @Test
+    void anEditBeyondRollingBackIsNotTakenForDamage() throws IOException {
+        shell.run("parity", "create", "--erasure", "6+3", "--out", set, image).succeeds();
+        Files.writeString(image, "edited");
+
+        assertThat(shell.run("parity", "repair", set)
+                        .exits(1, "changed too much to be rolled back")
+                        .err())
+                .doesNotContain("missing file", "--restore-edited");
+        shell.run("parity", "repair", "--restore-edited", set).exits(1, "nothing was changed");
+        assertThat(image).hasContent("edited");
+    }
+
+    @Test
     void mistakesAreExplained() {
         shell.run("parity", "create", "--erasure", "6+0", "--out", set, image).exits(2, "M of 1 or more");
         shell.run("parity", "create", "--erasure", "6+3", "--block-size", "4GB", "--out", set, image)
