@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -90,6 +91,56 @@ class FailureTest {
         assertThat(gang.assertRestores("x", state)).isPositive();
         gang.replace(2);
         gang.assertRestores("x", state);
+    }
+
+    /** Rank 1 has no state, so no restore of its own reads the chunks that it keeps for rank 0. */
+    private IntFunction<byte[]> dumpWithASpareOnRankOne() throws IOException {
+        gang.hosts = gang.hosts.subList(0, 2);
+        IntFunction<byte[]> state = rank -> Samples.random(1, rank == 0 ? 400 * CHUNK : 0);
+        gang.dump("x", 2, state);
+        return state;
+    }
+
+    private Path largestPackOf(int rank) throws IOException {
+        return Stores.files(gang.paths.get(rank).resolve("packs")).getFirst();
+    }
+
+    @Test
+    void aRestoreFindsTheDamageInCopiesThatItDoesNotNeed() throws IOException {
+        IntFunction<byte[]> state = dumpWithASpareOnRankOne();
+        Stores.flipBit(largestPackOf(1), 300 * CHUNK);
+        gang.mount(1, gang.paths.get(1));
+
+        assertThat(gang.assertRestores("x", state)).isPositive();
+
+        gang.replace(0);
+        gang.assertRestores("x", state);
+    }
+
+    @Test
+    void aDumpDoesNotCountOnAPackThatIsGone() throws IOException {
+        IntFunction<byte[]> state = dumpWithASpareOnRankOne();
+        Files.delete(largestPackOf(1));
+        gang.mount(1, gang.paths.get(1));
+
+        gang.dump("y", 2, state);
+
+        gang.replace(0);
+        gang.assertRestores("y", state);
+    }
+
+    @Test
+    void aDiskThatCannotBeReadFailsTheHealingAndNotTheRestore() throws IOException {
+        IntFunction<byte[]> state = dumpWithASpareOnRankOne();
+        Path pack = largestPackOf(0);
+        Files.delete(pack);
+        Files.createDirectory(pack);
+
+        List<Restored> all = gang.all((checkpoints, rank) -> checkpoints.restore("x"));
+
+        Stores.assertSame(all.getFirst().buffers().getFirst().array(), state.apply(0));
+        assertThat(all)
+                .allSatisfy(restored -> assertThat(restored.healingFailure()).isPresent());
     }
 
     @Test
@@ -173,7 +224,7 @@ class FailureTest {
                         return result;
                     });
         };
-        gang.assertAllFail(Gang.dumping("x", 2, FailureTest::newState), "killed");
+        gang.assertAllFail(Gang.dumping("x", 2, FailureTest::newState), "killed; the change may be committed");
         gang.wiring = ranks -> ranks;
     }
 
@@ -215,6 +266,39 @@ class FailureTest {
         });
         gang.assertAllFail(
                 Gang.dumping("x", 2, rank -> rank == 1 ? state : new byte[0]), "state changed during the dump");
+    }
+
+    @Test
+    void aFileThatIsStillBeingWrittenFailsTheDump() throws IOException {
+        Path growing = Files.write(temp.resolve("growing"), chunks("ab"));
+        Path still = Files.write(temp.resolve("still"), chunks("cd"));
+        AtomicInteger steps = new AtomicInteger();
+        gang.wiring = ranks -> Stores.intercept(Collectives.class, ranks, (method, arguments) -> {
+            if (method.equals("allReduce") && ranks.rank() == 1 && steps.incrementAndGet() == 2) {
+                Files.write(growing, chunks("c"), StandardOpenOption.APPEND);
+            }
+        });
+
+        gang.assertAllFail(
+                (checkpoints, rank) -> checkpoints.dump("x", rank == 1 ? growing : still, 2),
+                "growing changed during the dump");
+    }
+
+    @Test
+    void aRankThatWasStartedAgainIsNotTakenAtItsEarlierWord() {
+        Object[] firstWord = {null};
+        gang.wiring = ranks -> {
+            AtomicInteger steps = new AtomicInteger();
+            return Stores.intercept(Collectives.class, ranks, (method, arguments) -> {
+                if (method.equals("allReduce") && ranks.rank() == 1 && steps.incrementAndGet() == 1) {
+                    firstWord[0] = firstWord[0] == null ? arguments[0] : firstWord[0];
+                    arguments[0] = firstWord[0];
+                }
+            });
+        };
+        gang.list();
+
+        gang.assertAllFail((checkpoints, rank) -> checkpoints.list(), "an earlier process");
     }
 
     @Test

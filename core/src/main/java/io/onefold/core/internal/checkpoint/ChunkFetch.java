@@ -105,14 +105,14 @@ final class ChunkFetch {
         return chunks.distinct().get(chunks.indexAt(position));
     }
 
-    /** A chunk that is missing or damaged is answered with no bytes. */
+    /** A chunk that is missing, damaged or on a failing disk is answered with no bytes. */
     private byte[] answer(byte[] request) throws IOException {
         ByteSink answer = new ByteSink();
         for (Address chunk : Keepers.addressesIn(request)) {
             Bytes bytes;
             try {
                 bytes = job.blocks.reader().read(chunk).body();
-            } catch (CorruptDataException e) {
+            } catch (IOException e) {
                 bytes = Bytes.EMPTY;
             }
             answer.varint(bytes.length()).bytes(bytes);

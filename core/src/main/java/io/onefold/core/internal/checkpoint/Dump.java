@@ -23,14 +23,25 @@ final class Dump {
     private final ShareWriter share;
     private final int[][] kept;
 
-    /** Finds out which copies there are already: those of {@code base}, of which this rank's manifest is {@code old}. */
-    Dump(Job job, State state, Chunks chunks, int copies, @Nullable Entry base, @Nullable Manifest old)
+    /**
+     * Finds out which copies there are already: those of {@code base}, of which this rank's manifest is {@code old}.
+     *
+     * @param readsCopies whether a copy counts only once it has been read, and not as soon as its pack is there
+     */
+    Dump(
+            Job job,
+            State state,
+            Chunks chunks,
+            int copies,
+            @Nullable Entry base,
+            @Nullable Manifest old,
+            boolean readsCopies)
             throws IOException {
         this.job = job;
         this.state = state;
         this.chunks = chunks;
         spread = job.spread(copies);
-        share = new ShareWriter(job);
+        share = new ShareWriter(job, readsCopies);
         kept = Keepers.ask(job.team, spread, chunks, old, base != null && job.record.share(base.id()) != null, share);
     }
 
@@ -44,7 +55,7 @@ final class Dump {
         }
         Chunks chunks = cut(job, state, settings.chunkBytes());
         Entry base = catalog.entries().isEmpty() ? null : catalog.entries().getLast();
-        Dump dump = new Dump(job, state, chunks, copies, base, base == null ? null : ownManifest(job, base));
+        Dump dump = new Dump(job, state, chunks, copies, base, base == null ? null : ownManifest(job, base), false);
         Entry entry = new Entry(job.freshId(), name, job.startTime(), copies, job.team.sum(chunks.sizeBytes()));
         return dump.commit(
                 settings, Stream.concat(others.stream(), Stream.of(entry)).toList());
@@ -64,6 +75,8 @@ final class Dump {
             });
         }
         job.team.run(steps);
+        // From here on the fingerprints guard the bytes.
+        state.requireUnchanged();
         return chunks;
     }
 
@@ -85,6 +98,7 @@ final class Dump {
         Transfer transfer = new Transfer(job, state, chunks, share);
         transfer.run(new Assignment(job.team, spread, settings, chunks, kept));
         job.record.addShare(job.freshId(), share.finish());
+        // The commit waits too. This makes a failure to sync a plain one, with no doubt about its outcome.
         job.team.barrier();
         job.commit(entries);
         return new Report(

@@ -111,6 +111,10 @@ final class Job {
         for (ByteSource each : team.allGather(hello.encode())) {
             hellos.add(Hello.readFrom(each));
         }
+        if (!hellos.get(team.rank).fresh.equals(hello.fresh)) {
+            throw new OnefoldException(
+                    "the others have heard from an earlier process in its place; start all ranks again");
+        }
         int latest = IntStream.range(0, team.size)
                 .boxed()
                 .max(Comparator.comparingLong(rank -> hellos.get(rank).version))
@@ -120,8 +124,7 @@ final class Job {
             Catalog winner = Catalog.readFrom(team.allReduce(
                     team.rank == latest ? encoded : new ByteSink(),
                     (lower, higher) -> lower.length > 0 ? lower : higher));
-            // A store that is away may have the next version, from a commit that never finished. This one must outrank
-            // it.
+            // This must outrank an unfinished commit, whose version only a store that is away may have.
             publish(new Catalog(winner.job(), winner.version() + 2, team.size, winner.entries()));
         }
         droppedAShare |= record.dropUnlistedShares();
@@ -178,6 +181,8 @@ final class Job {
     void commit(List<Catalog.Entry> entries) throws IOException {
         Catalog old = record.catalog();
         try {
+            // A rank that fails in this wait cannot know whether another got through it.
+            team.barrier();
             publish(new Catalog(old.version() == 0 ? freshId() : old.job(), old.version() + 1, team.size, entries));
             droppedAShare |= record.dropUnlistedShares();
         } catch (IOException e) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the ranks that kept a chunk for an earlier checkpoint to keep it for the new one too, so that it need not be sent again. */
 final class Keepers {
-    private static final int BATCH = 4096;
+    /** No bytes are sent, so a request can be about this many messages' worth of chunks. Its holder may read them all. */
+    private static final int BATCHES = 8;
 
     private Keepers() {}
 
@@ -33,7 +34,7 @@ final class Keepers {
         Arrays.fill(kept, new int[0]);
         List<Team.Step> steps = new ArrayList<>();
         claims(spread, chunks, base).forEach((holder, claimed) -> {
-            for (List<Address> batch : Team.batches(claimed, BATCH)) {
+            for (List<Address> batch : Team.batches(claimed, BATCHES * chunks.batch())) {
                 steps.add(() -> {
                     ByteSink request = new ByteSink();
                     batch.forEach(request::address);

@@ -70,7 +70,7 @@ public final class Operations {
                 long missing = 0;
                 String failure = null;
                 try {
-                    Dump again = new Dump(job, state, manifest.chunks(), entry.copies(), entry, manifest);
+                    Dump again = new Dump(job, state, manifest.chunks(), entry.copies(), entry, manifest, true);
                     missing = job.team.sum(again.missingCopies() + entry.copies() - manifests.copies());
                     if (missing > 0) {
                         again.commit(settings, withFreshId(job, entry));

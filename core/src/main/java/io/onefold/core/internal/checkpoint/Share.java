@@ -3,7 +3,6 @@ package io.onefold.core.internal.checkpoint;
 import io.onefold.core.Address;
 import io.onefold.core.Blob;
 import io.onefold.core.Block;
-import io.onefold.core.CorruptDataException;
 import io.onefold.core.Session;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
@@ -39,8 +38,8 @@ final class Share {
         return session.write(new Block(references, ByteBuffer.wrap(bytes.toByteArray())));
     }
 
-    /** By the ranks whose they are. Those that are known to be damaged are left out. */
-    static Map<Integer, Blob> manifestsIn(Session session, @Nullable Address share) throws IOException {
+    /** By the ranks whose they are. Those that are known to be damaged, or cannot be read, are left out. */
+    static Map<Integer, Blob> manifestsIn(Session session, @Nullable Address share) {
         Map<Integer, Blob> manifests = new TreeMap<>();
         try {
             if (share != null) {
@@ -54,17 +53,17 @@ final class Share {
                     manifests.put(owner, manifest);
                 }
             }
-        } catch (CorruptDataException e) {
+        } catch (IOException e) {
             // Other ranks have copies.
         }
         return manifests;
     }
 
-    /** Null if it turns out to be damaged. */
-    static @Nullable Bytes read(Session session, Blob manifest, long offset, int most) throws IOException {
+    /** Null if it cannot be read. */
+    static @Nullable Bytes read(Session session, Blob manifest, long offset, int most) {
         try (InputStream in = session.read(manifest, offset, Math.min(most, manifest.size() - offset))) {
             return Bytes.of(in.readAllBytes());
-        } catch (CorruptDataException e) {
+        } catch (IOException e) {
             return null;
         }
     }

@@ -3,6 +3,7 @@ package io.onefold.core.internal.checkpoint;
 import io.onefold.core.Address;
 import io.onefold.core.Blob;
 import io.onefold.core.BlobOutput;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.block.Plan;
 import io.onefold.core.internal.format.Bytes;
@@ -21,18 +22,28 @@ import java.util.concurrent.locks.ReentrantLock;
 /** Builds this rank's share of a new checkpoint. Its own thread and those that answer other ranks all write to it. */
 final class ShareWriter {
     private final Job job;
+    private final boolean readsCopies;
     private final Set<Address> chunks = new LinkedHashSet<>();
     private final Map<Integer, List<Blob>> manifests = new TreeMap<>();
     private final Lock lock = new ReentrantLock();
     private long storedBytes;
 
-    ShareWriter(Job job) {
+    ShareWriter(Job job, boolean readsCopies) {
         this.job = job;
+        this.readsCopies = readsCopies;
     }
 
     /** Takes over chunks from a share that this rank has, and says which of them it can be trusted with. */
     BitSet keep(List<Address> old) throws IOException {
         BitSet kept = job.blocks.finder().reliable(old);
+        while (!areThere(notYetTaken(kept.stream().mapToObj(old::get).toList()))) {
+            // The failure has marked a pack as damaged. If it has not, none of these is trusted.
+            int before = kept.cardinality();
+            kept.and(job.blocks.finder().reliable(old));
+            if (kept.cardinality() == before) {
+                kept.clear();
+            }
+        }
         lock.lock();
         try {
             kept.stream().mapToObj(old::get).forEach(chunks::add);
@@ -40,6 +51,30 @@ final class ShareWriter {
             lock.unlock();
         }
         return kept;
+    }
+
+    /** Many ranks may ask for the same chunk, and one check of it is enough. */
+    private List<Address> notYetTaken(List<Address> old) {
+        lock.lock();
+        try {
+            return old.stream().filter(chunk -> !chunks.contains(chunk)).toList();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The index does not know that a pack is gone or damaged until something looks. */
+    private boolean areThere(List<Address> old) throws IOException {
+        try {
+            if (readsCopies) {
+                job.blocks.reader().readAll(old);
+            } else {
+                job.blocks.reader().locate(old);
+            }
+            return true;
+        } catch (CorruptDataException e) {
+            return false;
+        }
     }
 
     /** Stores chunks, which must have the fingerprints that the manifests will give. */

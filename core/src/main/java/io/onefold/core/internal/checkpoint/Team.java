@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -88,17 +89,33 @@ final class Team {
         } while (sum(steps.size() - next) > 0);
     }
 
-    /** Like {@link #run}, with a window open on every rank from before the first step until after the last. */
+    /**
+     * Like {@link #run}, with a window open on every rank from before the first step until after the last. Even after a failure, it
+     * returns only once no answer is under way, since the caller goes on to close what the window uses.
+     */
     void exchange(Collectives.Window window, List<Step> steps) throws IOException {
-        ranks.expose(window);
+        Semaphore answers = new Semaphore(Integer.MAX_VALUE);
+        ranks.expose(request -> {
+            if (!answers.tryAcquire()) {
+                return refuse(request);
+            }
+            try {
+                return window.answer(request);
+            } finally {
+                answers.release();
+            }
+        });
         try {
             barrier();
             run(steps);
         } finally {
-            ranks.expose(request -> {
-                throw new IOException("its window is closed");
-            });
+            ranks.expose(Team::refuse);
+            answers.acquireUninterruptibly(Integer.MAX_VALUE);
         }
+    }
+
+    private static byte[] refuse(byte[] request) throws IOException {
+        throw new IOException("its window is closed");
     }
 
     ByteSource access(int other, ByteSink request) throws IOException {

@@ -22,6 +22,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,9 @@ public final class TreeCollectives implements Collectives {
     private final Map<Slot, Value> inbox = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
     private final AtomicLong begun = new AtomicLong();
+    /** Held while the others are told of an abort, which wakes this rank's own thread to close. */
+    private final Lock telling = new ReentrantLock();
+
     private volatile boolean hasFinishedAStep;
     private volatile Window window = request -> {
         throw new IOException("it has no window");
@@ -144,17 +149,26 @@ public final class TreeCollectives implements Collectives {
         return value;
     }
 
-    /** A failure proves nothing: after the last step, a rank may be gone before its answer is. Whoever misses a value times out. */
-    private void send(int to, long step, byte[] value) {
+    /**
+     * An early failure proves nothing: after the last step, a rank may be gone before its answer is. Whoever misses a value times
+     * out. But a call that took the whole timeout ends the job, or the next wait would add another.
+     */
+    private void send(int to, long step, byte[] value) throws IOException {
         int offset = 0;
         do {
             int length = Math.min(PIECE_BYTES, value.length - offset);
             ByteSink message =
                     new ByteSink().u8(VALUE).varint(step).varint(rank).varint(value.length);
             message.bytes(new Bytes(value, offset, length));
+            long deadlineNanos = System.nanoTime() + timeout.toNanos();
             if (post.call(to, message.toArray())
                     .handle((answer, failure) -> failure != null)
                     .join()) {
+                if (System.nanoTime() - deadlineNanos >= 0) {
+                    requireRunning();
+                    abort(whoIsLate(new Slot(step, to)));
+                    throw ended();
+                }
                 return;
             }
             offset += length;
@@ -239,7 +253,12 @@ public final class TreeCollectives implements Collectives {
         ByteSource source = new ByteSource(Bytes.of(message));
         switch (source.u8()) {
             case VALUE -> {
-                Value value = valueIn(new Slot(source.varint(), source.varint(size - 1)));
+                Slot slot = new Slot(source.varint(), source.varint(size - 1));
+                if (slot.step > begun.get() + 1) {
+                    // No rank gets that far ahead of its neighbours.
+                    throw new IOException("it got a value from an earlier job");
+                }
+                Value value = valueIn(slot);
                 long length = source.varint();
                 Bytes piece = source.bytes(source.remaining());
                 value.pieces.write(piece.array(), piece.offset(), piece.length());
@@ -262,8 +281,13 @@ public final class TreeCollectives implements Collectives {
 
     @Override
     public void abort(String reason) {
-        if (end(reason)) {
-            tellAll(new ByteSink().u8(ABORT).text(reason).toArray());
+        telling.lock();
+        try {
+            if (end(reason)) {
+                tellAll(new ByteSink().u8(ABORT).text(reason).toArray());
+            }
+        } finally {
+            telling.unlock();
         }
     }
 
@@ -286,7 +310,12 @@ public final class TreeCollectives implements Collectives {
 
     @Override
     public void close() {
-        end("rank " + rank + " has left the job");
+        telling.lock();
+        try {
+            end("rank " + rank + " has left the job");
+        } finally {
+            telling.unlock();
+        }
         post.close();
     }
 }

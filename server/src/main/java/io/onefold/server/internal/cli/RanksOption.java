@@ -66,6 +66,9 @@ final class RanksOption {
             }
             try (Onefold store = opened) {
                 return work.run(Checkpoints.on(store, ranks), store);
+            } catch (UsageException e) {
+                ranks.abort("rank " + rank + " failed: " + e.getMessage());
+                throw e;
             }
         }
     }

@@ -134,6 +134,14 @@ class CheckpointCommandTest {
     }
 
     @Test
+    void oneRanksMistakeIsToldToAll() {
+        ranks(
+                3,
+                rank -> run(rank, "dump", "--chunk-size", rank == 1 ? "5KiB" : "4KiB", "x", temp.resolve("state0"))
+                        .exits(rank == 1 ? 2 : 1, "a power of two"));
+    }
+
+    @Test
     void mistakesAreExplained() {
         run(3, "ls").exits(2, "from 0 to 2");
         run(0, "", peers, "ls").exits(2, "ONEFOLD_CLUSTER_SECRET is not set");

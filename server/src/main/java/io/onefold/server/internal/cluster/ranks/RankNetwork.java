@@ -66,7 +66,7 @@ public final class RankNetwork implements TreeCollectives.Post {
             end.awaitNeighbours();
             return end.collectives;
         } catch (IOException | RuntimeException e) {
-            end.close();
+            end.collectives.close();
             throw e;
         }
     }
@@ -96,7 +96,7 @@ public final class RankNetwork implements TreeCollectives.Post {
         return network.call(
                 peers.get(other).toString(),
                 Network.Service.COLLECTIVES,
-                new ByteSink().u8(GREETING).varint(rank).text(peers.toString()).view(),
+                new ByteSink().u8(GREETING).view(),
                 GREETING_TIMEOUT);
     }
 
@@ -105,7 +105,9 @@ public final class RankNetwork implements TreeCollectives.Post {
             ByteSource answer = new ByteSource(reply.join());
             boolean isReady = answer.u8() == WELCOME;
             if (isReady && !answer.text().equals(peers.toString())) {
-                collectives.abort(otherPeers(other));
+                // The caller is the one to say so, since it is sure to have the other's address.
+                collectives.abort("ranks " + rank + " and " + other
+                        + " were given different peers; give all the same addresses in the same order");
             }
             return isReady;
         }
@@ -118,11 +120,6 @@ public final class RankNetwork implements TreeCollectives.Post {
         return false;
     }
 
-    private String otherPeers(int other) {
-        return "ranks " + rank + " and " + other
-                + " were given different peers; give all the same addresses in the same order";
-    }
-
     /** A process from the job before may still be listening when the next one calls, and must not take that one's messages. */
     private Bytes answer(Bytes request) throws IOException {
         ByteSource source = new ByteSource(request);
@@ -131,10 +128,6 @@ public final class RankNetwork implements TreeCollectives.Post {
         }
         if (!collectives.isAtStart()) {
             return new ByteSink().u8(LATER).view();
-        }
-        int caller = source.varint(Integer.MAX_VALUE);
-        if (!source.text().equals(peers.toString())) {
-            collectives.abort(otherPeers(caller));
         }
         return new ByteSink().u8(WELCOME).text(peers.toString()).view();
     }
