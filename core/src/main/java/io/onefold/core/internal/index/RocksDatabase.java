@@ -201,11 +201,15 @@ public final class RocksDatabase implements Database {
                 db.syncWal();
                 return true;
             }
-            try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
-                db.flush(waiting);
-                return true;
-            }
+            writeTables();
+            return true;
         });
+    }
+
+    private void writeTables() throws RocksDBException {
+        try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
+            db.flush(waiting);
+        }
     }
 
     @Override
@@ -242,18 +246,30 @@ public final class RocksDatabase implements Database {
                 : new OnefoldException("the index in " + directory + " failed" + remedy, e);
     }
 
-    /** RocksDB writes out what it holds in memory as it closes. */
+    /** RocksDB writes out what it holds in memory as it closes, unless that is in its log. */
     @Override
     public void close() {
         closing.writeLock().lock();
         try {
             if (!closed) {
                 closed = true;
+                if (logged) {
+                    emptyLog();
+                }
                 db.close();
                 releaseSettings();
             }
         } finally {
             closing.writeLock().unlock();
+        }
+    }
+
+    /** Tables take less room than the log, which has every value that a key has had, and need no replay. */
+    private void emptyLog() {
+        try {
+            writeTables();
+        } catch (RocksDBException e) {
+            // The log still has it all.
         }
     }
 
