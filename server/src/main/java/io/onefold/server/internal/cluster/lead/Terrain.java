@@ -29,6 +29,9 @@ import java.util.function.Predicate;
 
 /** The cluster in the balancer's terms. A server is named by its node's id, and a device by that and its disk's. */
 public record Terrain(Layout layout) {
+    /** A plan is one entry of Raft's log, and must fit there. */
+    private static final int MAX_COMPONENTS = 1 << 15;
+
     static String nameOf(Site site) {
         return site.node() + "/" + site.disk();
     }
@@ -92,10 +95,16 @@ public record Terrain(Layout layout) {
                 .toList());
     }
 
+    int suitedGroups(Erasure code) {
+        return Math.min(
+                Planner.suggestedGroups(new Topology(servers(this::isUsable)), code.fragments()),
+                Integer.highestOneBit(MAX_COMPONENTS / code.fragments()));
+    }
+
     /** The groups of a new cluster: {@code groups} of them, or with 0 as many as suit it. */
     public MapCommand.Found firstMap(Erasure code, int groups) {
         Topology topology = new Topology(servers(this::isUsable));
-        int count = groups > 0 ? groups : Planner.suggestedGroups(topology, code.fragments());
+        int count = groups > 0 ? groups : suitedGroups(code);
         Plan plan = new Planner(rules()).plan(topology, count, code.fragments());
         return new MapCommand.Found(sitesOf(plan.arrangement()), digest(), code.parity() + 1, true);
     }
@@ -107,9 +116,7 @@ public record Terrain(Layout layout) {
             return Optional.empty();
         }
         Topology topology = new Topology(servers);
-        boolean splits =
-                layout.groups().size() < Math.min(maxGroups, Planner.suggestedGroups(topology, code.fragments()))
-                        && !layout.isMoving();
+        boolean splits = layout.groups().size() < Math.min(maxGroups, suitedGroups(code)) && !layout.isMoving();
         if (!splits && digest() == layout.aim()) {
             return Optional.empty();
         }
