@@ -1,5 +1,6 @@
 """A cluster of bin/onefold processes."""
 
+import itertools
 import json
 import os
 import secrets
@@ -17,7 +18,7 @@ import boto3
 from botocore.config import Config
 
 from network import PEER_PORT, group_of, host_of
-from onefold_server import ACCESS_KEY, LAUNCHER, SECRET_KEY
+from onefold_server import ACCESS_KEY, LAUNCHER, SECRET_KEY, run
 
 PATIENCE_SECONDS = 300
 JAVA_OPTS = (
@@ -104,6 +105,9 @@ class Node:
     def is_started(self) -> bool:
         return self._process is not None
 
+    def command(self, *words: str | Path) -> str:
+        return run(LAUNCHER, *words, "--data", self.folder, env=self._environment)
+
     def admin(self, method: str, route: str) -> Any:
         """Saves the start of a JVM."""
         access = json.loads((self.folder / "admin.json").read_text())
@@ -140,12 +144,19 @@ class Cluster:
         self._home = home
         self.secret = secrets.token_hex(32)
         self._options = options
-        numbers = range(1, founders + 1)
-        peers = ",".join(f"{host_of(number)}:{PEER_PORT}" for number in numbers)
-        self.nodes = [Node(home, number, self.secret, [*options, "--peers", peers]) for number in numbers]
+        self._numbers = itertools.count(1)
+        self.found([self.new_number() for _ in range(founders)])
 
-    def join(self, number: int) -> Node:
-        node = Node(self._home, number, self.secret, [*self._options, "--join", self.nodes[0].address])
+    def new_number(self) -> int:
+        return next(self._numbers)
+
+    def found(self, numbers: Sequence[int]) -> None:
+        """Makes these the nodes, each naming all as its peers. It starts none."""
+        peers = ",".join(f"{host_of(number)}:{PEER_PORT}" for number in numbers)
+        self.nodes = [Node(self._home, number, self.secret, [*self._options, "--peers", peers]) for number in numbers]
+
+    def join(self) -> Node:
+        node = Node(self._home, self.new_number(), self.secret, [*self._options, "--join", self.nodes[0].address])
         self.nodes.append(node)
         node.start()
         return node

@@ -23,8 +23,8 @@ def test_grows_and_shrinks_under_load(network: Network, tmp_path: Path, turn: in
         cluster = trial.cluster
         fill(trial)
         with trial.watching(Load(trial.clients, trial.new_prefix(), fresh_bytes=100), ANSWERS) as load, load.eased():
-            for number in 4, 5:
-                grow(cluster, load, number)
+            grow(cluster, load)
+            grow(cluster, load)
             shrink(cluster, load, cluster.leader())
             shrink(cluster, load, cluster.follower(turn))
 
@@ -38,9 +38,9 @@ def fill(trial: Trial) -> None:
         assert set(threads.map(put, range(PACKS))) == {OK}
 
 
-def grow(cluster: Cluster, load: Load, number: int) -> None:
+def grow(cluster: Cluster, load: Load) -> None:
     before = cluster.settle()
-    node = cluster.join(number)
+    node = cluster.join()
     node.await_ready()
     load.send_to([node])
     after = cluster.settle()
