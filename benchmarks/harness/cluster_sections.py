@@ -21,6 +21,8 @@ from harness.servers import PATIENCE_SECONDS, Load, Server
 from harness.setup import KIB, MB, MIB, Setup, disk_bytes
 
 GB = 1000 * MB
+# Idle nodes seal their small packs. Those that stop together cannot, and leave them to a collection.
+SEALING_SECONDS = 10
 
 
 def size(setup: Setup) -> None:
@@ -46,10 +48,13 @@ def size(setup: Setup) -> None:
                 upload_in_turn([alone], setup.corpus(name))
             with cluster(home, 3) as nodes:
                 upload_in_turn(nodes.nodes, setup.corpus(name))
-                together = nodes.disk_bytes()
+                running = nodes.disk_bytes()
+                time.sleep(SEALING_SECONDS)
+                nodes.stop()
+                stopped = nodes.disk_bytes()
             one = disk_bytes(home / "alone")
-        rows.append([name, figure(one / MB), figure(together / MB), f"{together / one:.2f}"])
-    print_table("Stored at 2+1, MB", ["corpus", "one node", "three nodes", "times"], rows)
+        rows.append([name, figure(one / MB), figure(stopped / MB), f"{stopped / one:.2f}", f"{running / one:.2f}"])
+    print_table("Stored at 2+1, MB", ["corpus", "one node", "three nodes", "times", "before they stop, times"], rows)
 
 
 def upload_in_turn(nodes: list[Server], folder: Path) -> None:

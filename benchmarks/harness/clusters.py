@@ -21,12 +21,19 @@ from harness.setup import LAUNCHER, disk_bytes
 class Cluster:
     nodes: list[Server]
     peer_addresses: list[str]
+    processes: list[subprocess.Popen[str]]
 
     def status(self) -> Any:
         return json.loads(self.nodes[0].admin("GET", "/v1/cluster"))
 
     def leader(self) -> Server:
         return self.nodes[self.peer_addresses.index(self.status()["leader"])]
+
+    def stop(self) -> None:
+        for process in self.processes:
+            process.terminate()
+        if any(statuses := [process.wait(PATIENCE_SECONDS) for process in self.processes]):
+            raise RuntimeError(f"the nodes stopped with the statuses {statuses}")
 
     def disk_bytes(self) -> int:
         return sum(disk_bytes(node.store) for node in self.nodes)
@@ -70,7 +77,8 @@ def cluster(home: Path, count: int, java_options: str = "") -> Iterator[Cluster]
             process = running.enter_context(subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True))
             running.callback(process.kill)
             processes[store] = process
-        started = Cluster([Server.of(process, store) for store, process in processes.items()], peers)
+        nodes = [Server.of(process, store) for store, process in processes.items()]
+        started = Cluster(nodes, peers, list(processes.values()))
         deadline = time.monotonic() + PATIENCE_SECONDS
         while started.status()["status"] != "ok":
             if time.monotonic() > deadline:
