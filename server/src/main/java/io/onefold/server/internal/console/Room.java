@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** How much more a store can hold until its first disk, or node, is full. Each goes on taking its present share of the data. */
 final class Room {
@@ -19,16 +20,25 @@ final class Room {
 
     private Room() {}
 
-    static long of(DataFolders folders) throws IOException {
+    static long of(DataFolders folders) {
+        return among(disksOf(folders));
+    }
+
+    /** Each folder is one share. A disk that fails to answer is left out, since the console is most needed then. */
+    static Collection<Holder> disksOf(DataFolders folders) {
         Map<FileStore, Holder> disks = new HashMap<>();
         for (Path folder : folders.present()) {
-            FileStore disk = Files.getFileStore(folder);
-            disks.merge(
-                    disk,
-                    new Holder(disk.getUsableSpace(), 1),
-                    (one, other) -> new Holder(one.freeBytes, one.shares + other.shares));
+            try {
+                FileStore disk = Files.getFileStore(folder);
+                disks.merge(
+                        disk,
+                        new Holder(disk.getUsableSpace(), 1),
+                        (one, other) -> new Holder(one.freeBytes, one.shares + other.shares));
+            } catch (IOException e) {
+                LoggerFactory.getLogger(Room.class).debug("The disk of {} cannot be measured", folder, e);
+            }
         }
-        return among(disks.values());
+        return disks.values();
     }
 
     static long of(ClusterStatus cluster) {

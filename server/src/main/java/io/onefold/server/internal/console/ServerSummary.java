@@ -7,8 +7,13 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 
-/** This process and its folders. Nothing here needs the store to answer. */
-public record ServerSummary(String version, URI s3Url, boolean cluster, int cores, List<Folder> folders) {
+/**
+ * This process and its folders. Nothing here needs the store to answer.
+ *
+ * @param mostFoldersOnADisk how many of them one failed file system would take
+ */
+public record ServerSummary(
+        String version, URI s3Url, boolean cluster, int cores, long mostFoldersOnADisk, List<Folder> folders) {
     /** The sizes are those of the disk that it is on, and 0 unless it is {@code present} with its part of the store. */
     public record Folder(String path, boolean present, long capacityBytes, long freeBytes) {}
 
@@ -19,6 +24,10 @@ public record ServerSummary(String version, URI s3Url, boolean cluster, int core
                 node.s3Url(),
                 node.storage().condition().nodes() > 0,
                 Runtime.getRuntime().availableProcessors(),
+                Room.disksOf(node.folders()).stream()
+                        .mapToLong(Room.Holder::shares)
+                        .max()
+                        .orElse(0),
                 node.folders().given().stream()
                         .map(folder -> describe(folder, present.contains(folder)))
                         .toList());

@@ -22,7 +22,7 @@ record Cartographer(Layout layout, int dataFragments, Predicate<Site> isUp) {
     /** Where a node has several letters for one group, the later of these is shown. */
     private static final String BY_WEIGHT = ".wpiord";
 
-    GroupMap draw() {
+    GroupMap draw(int damagedPacks) {
         Map<Id, StringBuilder> cells = new LinkedHashMap<>();
         layout.members()
                 .keySet()
@@ -36,7 +36,7 @@ record Cartographer(Layout layout, int dataFragments, Predicate<Site> isUp) {
                 mark(cells.get(component.site().node()), group, letterOf(component));
                 Transfer transfer = component.transfer();
                 if (transfer != null) {
-                    mark(cells.get(transfer.to().node()), group, 'i');
+                    mark(cells.get(transfer.to().node()), group, isUp.test(transfer.to()) ? 'i' : 'd');
                 }
                 moveOf(group, number, component)
                         .filter(move -> moves.size() < MAX_MOVES)
@@ -45,6 +45,7 @@ record Cartographer(Layout layout, int dataFragments, Predicate<Site> isUp) {
         }
         return new GroupMap(
                 layout.groups().stream().map(this::spareIn).toList(),
+                damagedPacks,
                 cells.entrySet().stream()
                         .map(row -> new GroupMap.Row(
                                 row.getKey().toString(), row.getValue().toString()))

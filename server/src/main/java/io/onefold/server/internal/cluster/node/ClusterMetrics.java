@@ -38,6 +38,11 @@ record ClusterMetrics(Control control, RatisConsensus raft) implements MeterBind
                 "components.to.rebuild",
                 "Components that lack data, or whose disk is down",
                 () -> Overview.count(control.layout(), each -> !each.whole()));
+        gauge(
+                registry,
+                "damaged.packs",
+                "Packs that have given wrong bytes, and are not yet mended or collected",
+                () -> control.state().damaged().size());
         FunctionCounter.builder("onefold.raft.entries", raft, RatisConsensus::entries)
                 .description("Entries that the cluster's log has had")
                 .register(registry);

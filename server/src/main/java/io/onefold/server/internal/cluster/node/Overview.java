@@ -103,7 +103,7 @@ record Overview(MemberEngine engine, RatisConsensus raft, ObjectStore objects, B
                 : engine.storage().gauges().byNode().keySet();
         return new Cartographer(
                         layout, control.erasure().data(), site -> layout.isUp(site) && answering.contains(site.node()))
-                .draw();
+                .draw(control.state().damaged().size());
     }
 
     private static boolean catchUp(Control control) throws IOException {
