@@ -9,6 +9,9 @@ python=$cache/python
 hadoop=$cache/hadoop
 spark_jars=$cache/spark
 deployment=$cache/deployment
+biome=$cache/biome
+browser=$cache/browser
+prometheus=$cache/prometheus
 # shellcheck disable=SC2034 # for those who source this
 cuda=$cache/nvcc/nvidia/cu13
 # PostgreSQL's user runs it, and cannot read root's home.
@@ -39,6 +42,18 @@ install_network_tools() {
 install_deployment_tools() {
     from_debian systemd
     install_once from_conda "$deployment" docker-compose=5.5.1
+}
+
+# The formatter and linter of the console's scripts and styles.
+install_biome() {
+    install_once from_conda "$biome" biome=2.4.10
+}
+
+# Playwright only drives Debian's Chromium, and fetches no browser of its own. This needs root.
+install_console() {
+    from_debian chromium fonts-inter
+    install_once from_pypi "$browser" playwright==1.66.1 pytest==8.4.2 pytest-xdist==3.9.0 boto3==1.45.8
+    install_once unpacked_from_debian "$prometheus" prometheus
 }
 
 install_spark() {
@@ -94,6 +109,14 @@ from_debian() {
         DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends --no-upgrade "$@" >/dev/null
     fi
 }
+
+# For a package whose installation would start a service.
+unpacked_from_debian() (
+    mkdir -p "$1" && cd "$1" || exit
+    apt-get update -qq
+    apt-get download -qq -o APT::Sandbox::User=root "$2"
+    dpkg --extract ./*.deb .
+)
 
 # Error Prone and the formatter run inside Maven's own JVM or its compiler, so Maven itself must run on a new JDK.
 jdk_for_lint() {
