@@ -97,7 +97,8 @@ def test_bash_completes_commands_and_options(installed: Installation, tmp_path: 
     (tmp_path / "script").write_text(installed.run("completion"))
 
     def complete(line: str) -> list[str]:
-        words = f"COMP_LINE='{line}'; COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}"
+        # compopt works only while bash itself is completing.
+        words = f"compopt() {{ :; }}; COMP_LINE='{line}'; COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}"
         return output(
             "bash", "-c", f'. script; {words}; _complete_onefold; echo "${{COMPREPLY[@]}}"', cwd=tmp_path
         ).split()
@@ -117,7 +118,7 @@ def test_the_logs_say_who_changed_what_under_which_request(installed: Installati
         request = s3.put_object(Bucket="papers", Key="a\nb", Body=b"x")["ResponseMetadata"]["RequestId"]
         s3.put_object(Bucket="papers", Key="c", Body=b"x")
         s3.get_object(Bucket="papers", Key="c")["Body"].read()
-        guest = json.loads(installed.run("user", "add", "guest", "--json", "--config", config))
+        guest = json.loads(installed.run("user", "add", "guest", "--json", "--config", config).splitlines()[0])
         with pytest.raises(ClientError):
             s3_client(url, guest["accessKey"], guest["secretKey"]).delete_object(Bucket="papers", Key="c")
         s3.delete_objects(Bucket="papers", Delete={"Objects": [{"Key": "a\nb"}, {"Key": "z"}]})

@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Map;
 
 /** One rank's part in the comparison. Rank 0 prints the table. */
-record Trial(Collectives ranks, int stateBytes, int chunkBytes) {
+record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
     private static final int COPIES = 3;
-    private static final int ROUNDS = 3;
+    
     private static final long STORE_MEMORY_BYTES = 8 << 20;
     private static final double MB = 1e6;
 
@@ -41,7 +41,7 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes) {
     void run() throws IOException {
         ByteBuffer state = ModelState.of(ranks.rank(), stateBytes, chunkBytes);
         Map<Way, List<Result>> results = new EnumMap<>(Way.class);
-        for (int round = 0; round <= ROUNDS; round++) {
+        for (int round = 0; round <= rounds; round++) {
             for (Way way : Way.values()) {
                 Result result = measure(way, state);
                 if (round > 0) {
@@ -95,8 +95,6 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes) {
                 tally.storedBytes() / MB,
                 tally.sentBytes() / MB,
                 tally.largestReceiveBytes() / MB,
-                seconds[ROUNDS / 2],
-                seconds[0],
-                seconds[ROUNDS - 1]);
+                seconds[seconds.length / 2], seconds[0], seconds[seconds.length - 1]);
     }
 }
