@@ -150,6 +150,10 @@ final class Settings {
     }
 
     private void add(OptionSpec option, List<String> values, String source) {
+        // It would stand for the default folder, which is another store.
+        if (values.isEmpty() && keyOf(option).equals("data")) {
+            throw new UsageException(source + " names no folder");
+        }
         sources.put(keyOf(option), source);
         values.forEach(value -> arguments.add(option.longestName() + "=" + value));
     }

@@ -78,6 +78,7 @@ class SettingsTest {
             data = "a\\new"              | single quotes
             data = '~/a'                 | write it in full
             data = ''                    | --data is empty
+            data = []                    | names no folder
             listen = ['a:1', 'b:2']      | one value
             gc-interval = 5              | gc-interval in
             no-gpu = 'perhaps'           | no-gpu in
@@ -98,6 +99,8 @@ class SettingsTest {
         shell.run("ls", "--config", temp.resolve("absent")).exits(2, "absent");
         shell.environment = Map.of("ONEFOLD_ERASURE", "two");
         shell.run("ls").exits(2, "ONEFOLD_ERASURE: ");
+        shell.environment = Map.of("ONEFOLD_DATA", ",");
+        shell.run("ls").exits(2, "ONEFOLD_DATA names no folder");
     }
 
     @Test
