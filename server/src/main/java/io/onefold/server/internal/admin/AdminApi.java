@@ -166,7 +166,10 @@ final class AdminApi implements AutoCloseable {
             case ADD_KEY -> call.reply(accounts.addKey(user, KeyBody.pairIn(call.text())));
             case ROTATE_KEYS -> call.reply(accounts.rotate(user, KeyBody.pairIn(call.text())));
             case REVOKE_KEY -> {
-                accounts.revokeKey(user, KeyBody.accessKeyIn(call.text()));
+                String accessKey = KeyBody.accessKeyIn(call.text());
+                accounts.revokeKey(user, accessKey);
+                // Only now, since what is no access key could be a secret.
+                call.trail.add(Map.of("accessKey", accessKey), AuditEntry.OK);
                 call.reply(Map.of());
             }
             case DELETE_USER -> {
@@ -198,9 +201,9 @@ final class AdminApi implements AutoCloseable {
 
     private void deleteObjects(Call call, String bucket) throws IOException {
         List<String> keys = call.list(String.class, "keys");
-        int deleted = storage.delete(bucket, keys);
+        // First, since a deletion that fails may have removed some of them.
         keys.forEach(key -> call.trail.add(Map.of("key", key), AuditEntry.OK));
-        call.reply(new Deleted(deleted));
+        call.reply(new Deleted(storage.delete(bucket, keys)));
     }
 
     private void deleteVersions(Call call, String bucket) throws IOException {

@@ -13,7 +13,7 @@ import picocli.CommandLine.ParseResult;
 /** Records a command that may change a store, with the name of the machine's user. A server knows only that it had the token. */
 final class CommandAudit {
     private static final Set<String> READING =
-            Set.of("serve", "get", "ls", "stats", "verify", "user list", "cluster status", "checkpoint ls");
+            Set.of("serve", "get", "ls", "stats", "verify", "user list", "user ls", "cluster status", "checkpoint ls");
 
     private CommandAudit() {}
 
@@ -43,7 +43,11 @@ final class CommandAudit {
 
     private static boolean isReading(ParseResult command) {
         String name = command.commandSpec().qualifiedName().substring("onefold ".length());
-        return READING.contains(name) || READING.contains(name + " " + command.matchedPositionalValue(0, (Object) ""));
+        String action = command.matchedPositionals().stream()
+                .flatMap(positional -> positional.stringValues().stream())
+                .findFirst()
+                .orElse("");
+        return READING.contains(name) || READING.contains(name + " " + action);
     }
 
     private static AuditEntry entry(String action, Map<String, String> target, String result) {

@@ -115,6 +115,17 @@ class SettingsTest {
     }
 
     @Test
+    void onlyCommandsThatMayChangeTheStoreAreAudited() throws IOException {
+        Path file = config("data = 'store'\naudit-log = 'audit'");
+
+        shell.run("user", "add", "list", "--config", file).succeeds();
+        shell.run("user", "list", "--config", file).succeeds();
+        shell.run("ls", "--config", file).succeeds();
+
+        assertThat(Files.readAllLines(temp.resolve("audit"))).hasSize(2).allMatch(line -> line.contains("user add"));
+    }
+
+    @Test
     void theManualNamesEveryKeyAndTheSampleHasNoOther() throws IOException {
         assertThat(Files.readString(Path.of("../docs/configuration.md")))
                 .contains(Settings.keys().stream().map(key -> "`" + key + "`").toList());
