@@ -56,6 +56,14 @@ def test_the_archive_runs_through_a_link_and_is_left_as_it_is(
     assert list(Path(installed.env["HOME"]).glob(".cache/onefold/run-21*/classes.jsa"))
 
 
+def test_the_archive_runs_when_its_cache_has_no_room(installed: Installation, version: str, tmp_path: Path) -> None:
+    env = installed.env | {"XDG_CACHE_HOME": str(tmp_path)}
+    said = output("sh", "-c", 'ulimit -f 64 && exec "$0" --version', installed.link, env=env)
+
+    assert f"onefold {version}\n" in said
+    assert not list(tmp_path.glob("onefold/run-*"))
+
+
 def test_the_readmes_first_commands_work_in_the_clone(clone: Path) -> None:
     block = re.findall(r"```sh\n(.*?)```", (clone / "README.md").read_text(), re.DOTALL)[0]
     output("bash", "-e", "-c", block, cwd=clone)
