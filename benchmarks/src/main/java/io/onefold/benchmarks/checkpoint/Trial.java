@@ -64,7 +64,7 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
                 return timed(() -> FullReplication.dump(ranks, scratch.path(), state, COPIES));
             }
             DumpSettings settings = new DumpSettings(
-                    chunkBytes, way == Way.LOCAL ? 0 : DumpSettings.DEFAULT.frequentChunks(), way == Way.COLLECTIVE);
+                    chunkBytes, way == Way.LOCAL ? 0 : DumpSettings.DEFAULT.frequentChunks(), way == Way.COLLECTIVE, progress -> {});
             try (Onefold store = Onefold.builder(scratch.path())
                     .memoryBytes(Math.max(STORE_MEMORY_BYTES, stateBytes))
                     .open()) {

@@ -1,5 +1,7 @@
 package io.onefold.core.checkpoint;
 
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Maintenance;
@@ -51,7 +53,7 @@ public final class Checkpoints {
 
     /** The same, but cutting state into chunks of this size: a power of two from 4 KiB to 1 MiB, and 16 KiB by default. */
     public Checkpoints withChunkBytes(int bytes) {
-        return new Checkpoints(store, ranks, new DumpSettings(bytes, settings.frequentChunks(), settings.shuffles()));
+        return new Checkpoints(store, ranks, new DumpSettings(bytes, settings.frequentChunks(), settings.shuffles(), settings.watcher()));
     }
 
     /**
@@ -59,8 +61,13 @@ public final class Checkpoints {
      * most 16 million. Any other new chunk is copied as if only its rank had it.
      */
     public Checkpoints withFrequentChunks(int count) {
-        return new Checkpoints(store, ranks, new DumpSettings(settings.chunkBytes(), count, settings.shuffles()));
-    }
+        return new Checkpoints(store, ranks, new DumpSettings(settings.chunkBytes(), count, settings.shuffles(), settings.watcher()));
+}
+
+/** The same, but telling {@code watcher} how far this rank is with each stage of a dump or restore, on the caller's thread. */
+public Checkpoints watched(Consumer<Maintenance.Progress> watcher) {
+return new Checkpoints(store, ranks, new DumpSettings(settings.chunkBytes(), settings.frequentChunks(), settings.shuffles(), requireNonNull(watcher)));
+}
 
     /**
      * Saves the bytes that remain in the buffers, on {@code copies} ranks, in place of any checkpoint of that name. It is committed

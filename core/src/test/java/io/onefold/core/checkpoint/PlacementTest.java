@@ -1,5 +1,8 @@
 package io.onefold.core.checkpoint;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import io.onefold.core.Maintenance;
+
 import static io.onefold.core.checkpoint.Gang.CHUNK;
 import static io.onefold.core.checkpoint.Gang.chunks;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,7 +115,7 @@ class PlacementTest {
         List<DumpReport> reports = gang.all((unused, rank) -> Operations.dump(
                 (Engine) gang.stores.get(rank),
                 ranks.get(rank),
-                new DumpSettings(CHUNK, 1000, shuffles),
+                new DumpSettings(CHUNK, 1000, shuffles, progress -> {}),
                 "figure",
                 3,
                 () -> new BufferState(List.of(ByteBuffer.wrap(Samples.random(rank, (rank < 2 ? 100 : 10) * CHUNK))))));
@@ -185,4 +188,12 @@ class PlacementTest {
         IntStream.range(0, 6)
                 .forEach(rank -> assertThat(all.get(rank).buffers()).isEqualTo(state.apply(rank)));
     }
+
+@Test
+void aWatcherHearsEachStageEnd() {
+List<Maintenance.Progress> heard = new CopyOnWriteArrayList<>();
+gang.all((checkpoints, rank) -> Gang.dumping("state", 2, any -> Gang.chunks("a" + rank)).run(checkpoints.watched(heard::add), rank));
+
+assertThat(heard).filteredOn(step -> step.done() == step.total()).extracting(Maintenance.Progress::stage).contains("fingerprinting", "copying");
+}
 }

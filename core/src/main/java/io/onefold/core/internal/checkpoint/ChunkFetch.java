@@ -33,7 +33,7 @@ final class ChunkFetch {
             int start = first;
             steps.add(() -> fill(start, Math.min(chunks.count(), start + chunks.batch())));
         }
-        job.team.exchange(this::answer, steps);
+        job.team.exchange("fetching", this::answer, steps);
     }
 
     private void fill(int start, int end) throws IOException {

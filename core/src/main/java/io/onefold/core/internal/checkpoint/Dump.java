@@ -74,7 +74,7 @@ final class Dump {
                 job.fingerprint(batch).forEach(chunks::add);
             });
         }
-        job.team.run(steps);
+        job.team.run("fingerprinting", steps);
         // From here on the fingerprints guard the bytes.
         state.requireUnchanged();
         return chunks;

@@ -1,13 +1,16 @@
 package io.onefold.core.internal.checkpoint;
 
+import java.util.function.Consumer;
+import io.onefold.core.Maintenance;
+
 /**
  * How a dump looks for duplicates.
  *
  * @param frequentChunks the paper's F
  * @param shuffles whether partners are chosen by load; only measurements turn that off
  */
-public record DumpSettings(int chunkBytes, int frequentChunks, boolean shuffles) {
-    public static final DumpSettings DEFAULT = new DumpSettings(16 << 10, 1 << 17, true);
+public record DumpSettings(int chunkBytes, int frequentChunks, boolean shuffles, Consumer<Maintenance.Progress> watcher) {
+    public static final DumpSettings DEFAULT = new DumpSettings(16 << 10, 1 << 17, true, progress -> {});
 
     public DumpSettings {
         if (chunkBytes < 4 << 10 || chunkBytes > 1 << 20 || Integer.bitCount(chunkBytes) != 1) {

@@ -37,7 +37,7 @@ final class ManifestFetch {
     }
 
     Manifest run() throws IOException {
-        job.team.exchange(this::answer, List.of(this::fetch));
+        job.team.exchange("fetching the manifest", this::answer, List.of(this::fetch));
         return requireNonNull(manifest);
     }
 

@@ -48,7 +48,8 @@ public final class Operations {
                 throw new Job.Refusal("a job of " + job.team.size + " ranks can keep from 1 to " + job.team.size
                         + " copies, not " + copies);
             }
-            try (State state = source.open()) {
+            job.team.watcher = settings.watcher();
+try (State state = source.open()) {
                 return Dump.run(job, state, settings, name, copies);
             }
         });
@@ -63,7 +64,8 @@ public final class Operations {
                     .find(name)
                     .orElseThrow(
                             () -> new Job.Refusal(new NoSuchBlobException("there is no checkpoint '" + name + "'")));
-            ManifestFetch manifests = new ManifestFetch(job, entry);
+            job.team.watcher = settings.watcher();
+ManifestFetch manifests = new ManifestFetch(job, entry);
             Manifest manifest = manifests.run();
             try (State state = target.create(manifest.chunks().sizes)) {
                 new ChunkFetch(job, manifest, state).run();

@@ -1,5 +1,8 @@
 package io.onefold.core.internal.checkpoint;
 
+import java.util.function.Consumer;
+import io.onefold.core.Maintenance;
+
 import io.onefold.core.checkpoint.Collectives;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
@@ -28,7 +31,10 @@ final class Team {
 
     private final Collectives ranks;
 
-    Team(Collectives ranks) {
+    /** Hears how far this rank is with each list of steps. */
+Consumer<Maintenance.Progress> watcher = progress -> {};
+
+Team(Collectives ranks) {
         this.ranks = ranks;
         rank = ranks.rank();
         size = ranks.size();
@@ -80,11 +86,12 @@ final class Team {
      * Runs each rank's steps, and returns when all are done. The ranks meet twice a second meanwhile, so that one short timeout
      * tells a dead rank from one with hours of work.
      */
-    void run(List<Step> steps) throws IOException {
+    void run(String stage, List<Step> steps) throws IOException {
         int next = 0;
         do {
             for (long start = System.nanoTime(); next < steps.size() && System.nanoTime() - start < ROUND_NANOS; ) {
                 steps.get(next++).run();
+watcher.accept(new Maintenance.Progress(stage, next, steps.size(), "batches"));
             }
         } while (sum(steps.size() - next) > 0);
     }
@@ -93,7 +100,7 @@ final class Team {
      * Like {@link #run}, with a window open on every rank from before the first step until after the last. Even after a failure, it
      * returns only once no answer is under way, since the caller goes on to close what the window uses.
      */
-    void exchange(Collectives.Window window, List<Step> steps) throws IOException {
+    void exchange(String stage, Collectives.Window window, List<Step> steps) throws IOException {
         Semaphore answers = new Semaphore(Integer.MAX_VALUE);
         ranks.expose(request -> {
             if (!answers.tryAcquire()) {
@@ -107,7 +114,7 @@ final class Team {
         });
         try {
             barrier();
-            run(steps);
+            run(stage, steps);
         } finally {
             ranks.expose(Team::refuse);
             answers.acquireUninterruptibly(Integer.MAX_VALUE);

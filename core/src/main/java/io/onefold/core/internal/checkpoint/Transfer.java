@@ -54,7 +54,7 @@ final class Transfer {
         for (int holder : assignment.manifestHolders()) {
             lanes.add(manifestSteps(holder, manifest));
         }
-        job.team.exchange(this::accept, inTurn(lanes));
+        job.team.exchange("copying", this::accept, inTurn(lanes));
         synchronized (filled) {
             if (filled.cardinality() != offsets.ownWindow() || filled.length() != offsets.ownWindow()) {
                 throw new OnefoldException("it got " + filled.cardinality() + " of the " + offsets.ownWindow()

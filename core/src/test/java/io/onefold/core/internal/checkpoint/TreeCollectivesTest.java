@@ -107,7 +107,7 @@ class TreeCollectivesTest {
         start(PATIENCE, this::deliver);
         Team asking = new Team(ranks.getLast());
         Future<?> other = threads.submit(() -> {
-            asking.exchange(request -> request, List.of(() -> asking.access(0, new ByteSink())));
+            asking.exchange("", request -> request, List.of(() -> asking.access(0, new ByteSink())));
             return null;
         });
         AtomicBoolean answered = new AtomicBoolean();
@@ -119,7 +119,7 @@ class TreeCollectivesTest {
             return request;
         };
 
-        assertThatThrownBy(() -> new Team(ranks.getFirst()).exchange(slow, List.of()))
+        assertThatThrownBy(() -> new Team(ranks.getFirst()).exchange("", slow, List.of()))
                 .hasMessage("stopped");
         assertThat(answered).isTrue();
         assertThat(other).failsWithin(PATIENCE);

@@ -69,7 +69,7 @@ final class CloudOption {
     /** Opens the tier with no store. */
     <T> T with(Terminal terminal, KeyOption key, Work<T> work) throws IOException {
         try (Cloud cloud = new S3Cloud(address(terminal), keys(terminal))) {
-            Opening opening = Opening.of(cloud).telling(notices(terminal));
+            Opening opening = Opening.of(cloud).telling(notices(terminal)).watched(new StageLine(terminal));
             AtomicReference<@Nullable Secret> secret = new AtomicReference<>();
             OpenTier tier = key.unlock(terminal, secret::set, () -> opening.unlock(secret.get()));
             return work.with(tier, secret.get());

@@ -39,17 +39,8 @@ final class DataOption {
     @Nullable
     ErasureCode erasure;
 
-    @Option(names = "--audit-log", paramLabel = "FILE", description = "Record here who deletes or changes what.")
-    @Nullable
-    String auditLog;
-
-    /** {@link Settings} reads it. */
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            description = "Take settings from this TOML file. ONEFOLD_CONFIG can name it too.")
-    @Nullable
-    String config;
+    @Mixin
+ConfigOption config = new ConfigOption();
 
     boolean isGiven() {
         return !arguments.isEmpty();

@@ -39,7 +39,7 @@ final class GcCommand implements Subcommand {
         }
         Collected collected;
         try (Storage storage = data.open(terminal)) {
-            collected = JobProgress.show(
+            collected = StageLine.follow(
                     terminal, storage, JobKind.COLLECTION, "collecting", () -> storage.collect(throttled));
         }
         collected.warnings().forEach(terminal::say);

@@ -49,7 +49,10 @@ final class RanksOption {
 
     /** Joins before it opens the store, so that the other ranks hear of it if that fails. */
     int run(Terminal terminal, boolean deltas, Work work) throws IOException {
-        DataFolders folders = data.foldersToCreate();
+        if (!data.isGiven()) {
+throw new UsageException("name this rank's own folder with --data");
+}
+DataFolders folders = data.foldersToCreate();
         if (folders.areANodes()) {
             throw new OnefoldException(folders.present().getFirst()
                     + " belongs to a node of a cluster; give each rank a folder of its own");
@@ -65,7 +68,7 @@ final class RanksOption {
                 throw e;
             }
             try (Onefold store = opened) {
-                return work.run(Checkpoints.on(store, ranks), store);
+                return work.run(Checkpoints.on(store, ranks).watched(new StageLine(terminal)), store);
             } catch (UsageException e) {
                 ranks.abort("rank " + rank + " failed: " + e.getMessage());
                 throw e;

@@ -44,7 +44,7 @@ final class RepairCommand implements Subcommand {
         }
         Checked checked;
         try (Storage storage = data.open(terminal)) {
-            checked = JobProgress.show(
+            checked = StageLine.follow(
                     terminal,
                     storage,
                     JobKind.REPAIR,

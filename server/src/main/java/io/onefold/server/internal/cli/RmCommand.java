@@ -1,5 +1,8 @@
 package io.onefold.server.internal.cli;
 
+import java.util.function.Consumer;
+import io.onefold.core.Maintenance;
+
 import io.onefold.core.OnefoldException;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
@@ -54,7 +57,8 @@ final class RmCommand implements Subcommand {
     @Mixin
     private JsonOption json = new JsonOption();
 
-    private long objects;
+    private Consumer<Maintenance.Progress> progress = step -> {};
+private long objects;
     private long bytes;
 
     /** With --versions or --version-id, {@code objects} counts versions. */
@@ -71,6 +75,9 @@ final class RmCommand implements Subcommand {
     public int run(Terminal terminal) throws IOException {
         String versionId = version.of(location);
         checkIntent(!versionId.isEmpty());
+if (recursive) {
+progress = new StageLine(terminal);
+}
         try (Storage storage = data.open(terminal)) {
             return versions || !versionId.isEmpty()
                     ? removeVersions(terminal, storage, versionId)
@@ -91,7 +98,8 @@ final class RmCommand implements Subcommand {
         } else {
             removeObject(storage);
         }
-        long markers = versioning == Versioning.OFF ? 0 : objects;
+        terminal.clearStatus();
+long markers = versioning == Versioning.OFF ? 0 : objects;
         json.print(
                 terminal,
                 new Report(objects, bytes, markers, 0, 0, wholeBucket && !dryRun, dryRun),
@@ -203,5 +211,6 @@ final class RmCommand implements Subcommand {
                 : storage.delete(
                         location.bucket(), page.stream().map(ObjectSummary::key).toList());
         bytes += page.stream().mapToLong(ObjectSummary::sizeBytes).sum();
+progress.accept(new Maintenance.Progress("removing", objects, 0, "objects"));
     }
 }

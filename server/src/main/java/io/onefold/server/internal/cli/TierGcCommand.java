@@ -45,6 +45,9 @@ final class TierGcCommand implements Subcommand {
     @Mixin
     private KeyOption key = new KeyOption();
 
+@Mixin
+ConfigOption config = new ConfigOption();
+
     @Mixin
     private JsonOption json = new JsonOption();
 

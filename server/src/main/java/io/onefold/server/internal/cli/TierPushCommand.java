@@ -1,5 +1,7 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.server.internal.storage.JobKind;
+
 import io.onefold.server.internal.storage.PushRequest;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
@@ -82,7 +84,7 @@ final class TierPushCommand implements Subcommand {
                         new Push.Manner(!upload.batchRunsElsewhere, upload.bytesPerSecond())));
         Push.Report report;
         try (Storage storage = data.open(terminal)) {
-            report = storage.push(request, CloudOption.notices(terminal));
+            report = StageLine.follow(terminal, storage, JobKind.TIERING, "pushing", () -> storage.push(request, CloudOption.notices(terminal)));
         } finally {
             terminal.clearStatus();
         }

@@ -50,6 +50,9 @@ final class TierRmCommand implements Subcommand {
     @Mixin
     private KeyOption key = new KeyOption();
 
+@Mixin
+ConfigOption config = new ConfigOption();
+
     @Mixin
     private JsonOption json = new JsonOption();
 

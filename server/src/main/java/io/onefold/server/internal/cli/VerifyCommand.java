@@ -35,7 +35,7 @@ final class VerifyCommand implements Subcommand {
     public int run(Terminal terminal) throws IOException {
         Checked checked;
         try (Storage storage = data.open(terminal)) {
-            checked = JobProgress.show(
+            checked = StageLine.follow(
                     terminal,
                     storage,
                     JobKind.VERIFY,

@@ -1,5 +1,7 @@
 package io.onefold.tiering.internal.job;
 
+import io.onefold.core.Maintenance;
+
 import io.onefold.core.Chunking;
 import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.Secret;
@@ -59,7 +61,12 @@ public final class OpenTier {
         return opening.timing();
     }
 
-    public void tell(String notice) {
+    /** {@code total} is 0 if it is not known. */
+public void advance(String stage, long done, long total, String unit) {
+opening.watcher().accept(new Maintenance.Progress(stage, done, total, unit));
+}
+
+public void tell(String notice) {
         opening.notices().accept(notice);
     }
 

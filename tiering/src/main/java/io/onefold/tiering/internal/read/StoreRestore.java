@@ -98,7 +98,7 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
             if (target.transfers().adopt(file.name().bucket(), version, blob -> reader.read(file, blob))) {
                 counts.objects.increment();
                 counts.bytes.add(version.info().sizeBytes());
-                tier.tell("restored " + counts.objects.sum() + " objects, " + (counts.bytes.sum() >> 20) + " MiB");
+                tier.advance("restoring", counts.bytes.sum(), 0, "bytes");
             } else {
                 counts.skipped.increment();
             }

@@ -48,7 +48,8 @@ public record TierCheck(OpenTier tier) {
             Map<Long, String> damaged = new ConcurrentSkipListMap<>();
             LongAdder containers = new LongAdder();
             LongAdder bytes = new LongAdder();
-            for (String list : lease.atStart().contents().containerLists()) {
+            long totalBytes = sizeOf(lease.atStart().contents().containerLists());
+for (String list : lease.atStart().contents().containerLists()) {
                 Threads.forEach(ContainerRow.CODING.readAll(tier.vault().get(list)), AT_ONCE, row -> {
                     try {
                         check(reader, WholeContainer.fetch(tier.vault(), row.id()));
@@ -57,7 +58,7 @@ public record TierCheck(OpenTier tier) {
                     }
                     containers.increment();
                     bytes.add(row.sizeBytes());
-                    tier.tell("checked " + containers.sum() + " containers");
+                    tier.advance("checking", bytes.sum(), totalBytes, "bytes");
                 });
             }
             Report named = name(damaged);
@@ -71,7 +72,15 @@ public record TierCheck(OpenTier tier) {
         }
     }
 
-    /** A delta's bytes are covered by their frame's checksum, and were decoded by its site. */
+    private long sizeOf(List<String> containerLists) throws IOException {
+long bytes = 0;
+for (String list : containerLists) {
+bytes += ContainerRow.CODING.readAll(tier.vault().get(list)).stream().mapToLong(ContainerRow::sizeBytes).sum();
+}
+return bytes;
+}
+
+/** A delta's bytes are covered by their frame's checksum, and were decoded by its site. */
     private static void check(TierReader reader, WholeContainer container) throws IOException {
         for (int ordinal = 0; ordinal < container.table().blocks().size(); ordinal++) {
             StoredBlock block = container.block(ordinal);

@@ -1,5 +1,7 @@
 package io.onefold.tiering.internal.site;
 
+import java.util.Arrays;
+
 import io.onefold.core.Address;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.block.BlockReader;
@@ -58,14 +60,14 @@ final class Uploader {
      */
     boolean upload(BatchPlan plan, Shipment shipment) throws IOException {
         int first = plan.firstPageOf(shipment);
-        int[] pages = plan.containers().stream()
-                .mapToInt(row -> Ids.numberOf(Ids.pageAt(row.id())))
-                .distinct()
-                .filter(page -> page >= first && page < first + shipment.pages())
-                .toArray();
-        AtomicBoolean isWhole = new AtomicBoolean(true);
+        int[] pageOfEach = plan.containers().stream()
+    .mapToInt(row -> Ids.numberOf(Ids.pageAt(row.id())))
+    .filter(page -> page >= first && page < first + shipment.pages())
+    .toArray();
+        long total = containers.sum() + pageOfEach.length;
+AtomicBoolean isWhole = new AtomicBoolean(true);
         AtomicReference<Look> last = new AtomicReference<>(look());
-        for (int page : pages) {
+        for (int page : Arrays.stream(pageOfEach).distinct().toArray()) {
             Threads.forEach(ordersOf(plan, page), AT_ONCE, order -> {
                 Manifest manifest = recentManifest(last);
                 if (manifest.job(plan.job()).isPresent()) {
@@ -75,7 +77,7 @@ final class Uploader {
                     } else {
                         bytes.add(container.upload(manifest.tariffs().prices(), throttle));
                         containers.increment();
-                        tier.tell("uploaded " + containers.sum() + " containers, " + (bytes.sum() >> 20) + " MiB");
+                        tier.advance("uploading", containers.sum(), total, "containers");
                     }
                 }
             });
