@@ -19,7 +19,7 @@ import java.util.Map;
 /** One rank's part in the comparison. Rank 0 prints the table. */
 record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
     private static final int COPIES = 3;
-    
+
     private static final long STORE_MEMORY_BYTES = 8 << 20;
     private static final double MB = 1e6;
 
@@ -64,7 +64,10 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
                 return timed(() -> FullReplication.dump(ranks, scratch.path(), state, COPIES));
             }
             DumpSettings settings = new DumpSettings(
-                    chunkBytes, way == Way.LOCAL ? 0 : DumpSettings.DEFAULT.frequentChunks(), way == Way.COLLECTIVE, progress -> {});
+                    chunkBytes,
+                    way == Way.LOCAL ? 0 : DumpSettings.DEFAULT.frequentChunks(),
+                    way == Way.COLLECTIVE,
+                    progress -> {});
             try (Onefold store = Onefold.builder(scratch.path())
                     .memoryBytes(Math.max(STORE_MEMORY_BYTES, stateBytes))
                     .open()) {
@@ -95,6 +98,8 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
                 tally.storedBytes() / MB,
                 tally.sentBytes() / MB,
                 tally.largestReceiveBytes() / MB,
-                seconds[seconds.length / 2], seconds[0], seconds[seconds.length - 1]);
+                seconds[seconds.length / 2],
+                seconds[0],
+                seconds[seconds.length - 1]);
     }
 }

@@ -1,7 +1,5 @@
 package io.onefold.core.checkpoint;
 
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Maintenance;
@@ -16,6 +14,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
@@ -53,7 +52,10 @@ public final class Checkpoints {
 
     /** The same, but cutting state into chunks of this size: a power of two from 4 KiB to 1 MiB, and 16 KiB by default. */
     public Checkpoints withChunkBytes(int bytes) {
-        return new Checkpoints(store, ranks, new DumpSettings(bytes, settings.frequentChunks(), settings.shuffles(), settings.watcher()));
+        return new Checkpoints(
+                store,
+                ranks,
+                new DumpSettings(bytes, settings.frequentChunks(), settings.shuffles(), settings.watcher()));
     }
 
     /**
@@ -61,13 +63,21 @@ public final class Checkpoints {
      * most 16 million. Any other new chunk is copied as if only its rank had it.
      */
     public Checkpoints withFrequentChunks(int count) {
-        return new Checkpoints(store, ranks, new DumpSettings(settings.chunkBytes(), count, settings.shuffles(), settings.watcher()));
-}
+        return new Checkpoints(
+                store, ranks, new DumpSettings(settings.chunkBytes(), count, settings.shuffles(), settings.watcher()));
+    }
 
-/** The same, but telling {@code watcher} how far this rank is with each stage of a dump or restore, on the caller's thread. */
-public Checkpoints watched(Consumer<Maintenance.Progress> watcher) {
-return new Checkpoints(store, ranks, new DumpSettings(settings.chunkBytes(), settings.frequentChunks(), settings.shuffles(), requireNonNull(watcher)));
-}
+    /** The same, but telling {@code watcher} how far this rank is with each stage of a dump or restore, on the caller's thread. */
+    public Checkpoints watched(Consumer<Maintenance.Progress> watcher) {
+        return new Checkpoints(
+                store,
+                ranks,
+                new DumpSettings(
+                        settings.chunkBytes(),
+                        settings.frequentChunks(),
+                        settings.shuffles(),
+                        requireNonNull(watcher)));
+    }
 
     /**
      * Saves the bytes that remain in the buffers, on {@code copies} ranks, in place of any checkpoint of that name. It is committed

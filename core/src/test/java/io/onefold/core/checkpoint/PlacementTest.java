@@ -1,12 +1,10 @@
 package io.onefold.core.checkpoint;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.onefold.core.Maintenance;
-
 import static io.onefold.core.checkpoint.Gang.CHUNK;
 import static io.onefold.core.checkpoint.Gang.chunks;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.Samples;
 import io.onefold.core.internal.Engine;
 import io.onefold.core.internal.checkpoint.BufferState;
@@ -18,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -189,11 +188,15 @@ class PlacementTest {
                 .forEach(rank -> assertThat(all.get(rank).buffers()).isEqualTo(state.apply(rank)));
     }
 
-@Test
-void aWatcherHearsEachStageEnd() {
-List<Maintenance.Progress> heard = new CopyOnWriteArrayList<>();
-gang.all((checkpoints, rank) -> Gang.dumping("state", 2, any -> Gang.chunks("a" + rank)).run(checkpoints.watched(heard::add), rank));
+    @Test
+    void aWatcherHearsEachStageEnd() {
+        List<Maintenance.Progress> heard = new CopyOnWriteArrayList<>();
+        gang.all((checkpoints, rank) ->
+                Gang.dumping("state", 2, any -> Gang.chunks("a" + rank)).run(checkpoints.watched(heard::add), rank));
 
-assertThat(heard).filteredOn(step -> step.done() == step.total()).extracting(Maintenance.Progress::stage).contains("fingerprinting", "copying");
-}
+        assertThat(heard)
+                .filteredOn(step -> step.done() == step.total())
+                .extracting(Maintenance.Progress::stage)
+                .contains("fingerprinting", "copying");
+    }
 }

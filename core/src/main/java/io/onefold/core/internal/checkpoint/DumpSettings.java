@@ -1,7 +1,7 @@
 package io.onefold.core.internal.checkpoint;
 
-import java.util.function.Consumer;
 import io.onefold.core.Maintenance;
+import java.util.function.Consumer;
 
 /**
  * How a dump looks for duplicates.
@@ -9,7 +9,8 @@ import io.onefold.core.Maintenance;
  * @param frequentChunks the paper's F
  * @param shuffles whether partners are chosen by load; only measurements turn that off
  */
-public record DumpSettings(int chunkBytes, int frequentChunks, boolean shuffles, Consumer<Maintenance.Progress> watcher) {
+public record DumpSettings(
+        int chunkBytes, int frequentChunks, boolean shuffles, Consumer<Maintenance.Progress> watcher) {
     public static final DumpSettings DEFAULT = new DumpSettings(16 << 10, 1 << 17, true, progress -> {});
 
     public DumpSettings {

@@ -47,7 +47,10 @@ final class Keepers {
         });
         // Not all ranks at once should ask the same one.
         Collections.rotate(steps, -team.rank * (steps.size() / team.size));
-        team.exchange("finding copies", request -> hasShare ? share.keep(addressesIn(request)).toByteArray() : new byte[0], steps);
+        team.exchange(
+                "finding copies",
+                request -> hasShare ? share.keep(addressesIn(request)).toByteArray() : new byte[0],
+                steps);
         return kept;
     }
 

@@ -49,7 +49,7 @@ public final class Operations {
                         + " copies, not " + copies);
             }
             job.team.watcher = settings.watcher();
-try (State state = source.open()) {
+            try (State state = source.open()) {
                 return Dump.run(job, state, settings, name, copies);
             }
         });
@@ -65,7 +65,7 @@ try (State state = source.open()) {
                     .orElseThrow(
                             () -> new Job.Refusal(new NoSuchBlobException("there is no checkpoint '" + name + "'")));
             job.team.watcher = settings.watcher();
-ManifestFetch manifests = new ManifestFetch(job, entry);
+            ManifestFetch manifests = new ManifestFetch(job, entry);
             Manifest manifest = manifests.run();
             try (State state = target.create(manifest.chunks().sizes)) {
                 new ChunkFetch(job, manifest, state).run();

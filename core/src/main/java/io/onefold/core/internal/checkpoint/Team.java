@@ -1,8 +1,6 @@
 package io.onefold.core.internal.checkpoint;
 
-import java.util.function.Consumer;
 import io.onefold.core.Maintenance;
-
 import io.onefold.core.checkpoint.Collectives;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
@@ -13,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -32,9 +31,9 @@ final class Team {
     private final Collectives ranks;
 
     /** Hears how far this rank is with each list of steps. */
-Consumer<Maintenance.Progress> watcher = progress -> {};
+    Consumer<Maintenance.Progress> watcher = progress -> {};
 
-Team(Collectives ranks) {
+    Team(Collectives ranks) {
         this.ranks = ranks;
         rank = ranks.rank();
         size = ranks.size();
@@ -91,7 +90,7 @@ Team(Collectives ranks) {
         do {
             for (long start = System.nanoTime(); next < steps.size() && System.nanoTime() - start < ROUND_NANOS; ) {
                 steps.get(next++).run();
-watcher.accept(new Maintenance.Progress(stage, next, steps.size(), "batches"));
+                watcher.accept(new Maintenance.Progress(stage, next, steps.size(), "batches"));
             }
         } while (sum(steps.size() - next) > 0);
     }

@@ -178,7 +178,7 @@ public final class Cli {
     }
 
     /** With no arguments, it knows every command. */
-    static CommandLine parser(String... args) {
+    public static CommandLine parser(String... args) {
         CommandLine parser = new CommandLine(new Root());
         Optional<Class<? extends Subcommand>> named = args.length == 0 ? Optional.empty() : named(args[0]);
         if (named.isEmpty() && args.length > 0 && !args[0].startsWith("-")) {

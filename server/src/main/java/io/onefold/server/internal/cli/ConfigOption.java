@@ -9,7 +9,10 @@ final class ConfigOption {
     @Nullable
     String auditLog;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "Take settings from this TOML file. ONEFOLD_CONFIG can name it too.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "Take settings from this TOML file. ONEFOLD_CONFIG can name it too.")
     @Nullable
     String file;
 }

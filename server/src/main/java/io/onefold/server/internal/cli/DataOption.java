@@ -40,7 +40,7 @@ final class DataOption {
     ErasureCode erasure;
 
     @Mixin
-ConfigOption config = new ConfigOption();
+    ConfigOption config = new ConfigOption();
 
     boolean isGiven() {
         return !arguments.isEmpty();

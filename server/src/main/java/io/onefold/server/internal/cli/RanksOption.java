@@ -50,9 +50,9 @@ final class RanksOption {
     /** Joins before it opens the store, so that the other ranks hear of it if that fails. */
     int run(Terminal terminal, boolean deltas, Work work) throws IOException {
         if (!data.isGiven()) {
-throw new UsageException("name this rank's own folder with --data");
-}
-DataFolders folders = data.foldersToCreate();
+            throw new UsageException("name this rank's own folder with --data");
+        }
+        DataFolders folders = data.foldersToCreate();
         if (folders.areANodes()) {
             throw new OnefoldException(folders.present().getFirst()
                     + " belongs to a node of a cluster; give each rank a folder of its own");

@@ -1,8 +1,6 @@
 package io.onefold.server.internal.cli;
 
-import java.util.function.Consumer;
 import io.onefold.core.Maintenance;
-
 import io.onefold.core.OnefoldException;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
@@ -13,6 +11,7 @@ import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,7 +57,7 @@ final class RmCommand implements Subcommand {
     private JsonOption json = new JsonOption();
 
     private Consumer<Maintenance.Progress> progress = step -> {};
-private long objects;
+    private long objects;
     private long bytes;
 
     /** With --versions or --version-id, {@code objects} counts versions. */
@@ -75,9 +74,9 @@ private long objects;
     public int run(Terminal terminal) throws IOException {
         String versionId = version.of(location);
         checkIntent(!versionId.isEmpty());
-if (recursive) {
-progress = new StageLine(terminal);
-}
+        if (recursive) {
+            progress = new StageLine(terminal);
+        }
         try (Storage storage = data.open(terminal)) {
             return versions || !versionId.isEmpty()
                     ? removeVersions(terminal, storage, versionId)
@@ -99,7 +98,7 @@ progress = new StageLine(terminal);
             removeObject(storage);
         }
         terminal.clearStatus();
-long markers = versioning == Versioning.OFF ? 0 : objects;
+        long markers = versioning == Versioning.OFF ? 0 : objects;
         json.print(
                 terminal,
                 new Report(objects, bytes, markers, 0, 0, wholeBucket && !dryRun, dryRun),
@@ -211,6 +210,6 @@ long markers = versioning == Versioning.OFF ? 0 : objects;
                 : storage.delete(
                         location.bucket(), page.stream().map(ObjectSummary::key).toList());
         bytes += page.stream().mapToLong(ObjectSummary::sizeBytes).sum();
-progress.accept(new Maintenance.Progress("removing", objects, 0, "objects"));
+        progress.accept(new Maintenance.Progress("removing", objects, 0, "objects"));
     }
 }

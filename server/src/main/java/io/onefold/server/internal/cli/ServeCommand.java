@@ -114,7 +114,8 @@ final class ServeCommand implements Subcommand {
         Optional.ofNullable(scrubInterval).ifPresent(builder::scrubInterval);
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(adminListen).ifPresent(builder::adminListen);
-        Optional.ofNullable(data.config.auditLog).ifPresent(file -> builder.auditLog(Arguments.path(file, "--audit-log")));
+        Optional.ofNullable(data.config.auditLog)
+                .ifPresent(file -> builder.auditLog(Arguments.path(file, "--audit-log")));
         cluster.applyTo(builder, terminal);
         tier.applyTo(builder, terminal);
         setTls(builder);

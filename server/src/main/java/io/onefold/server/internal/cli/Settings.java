@@ -85,7 +85,7 @@ final class Settings {
         Object subcommand = command.commandSpec().userObject();
         // For these, --data is not the machine's store: it chooses where to restore to, or is one rank's own.
         if (subcommand instanceof TierRestoreCommand || command.commandSpec().findOption("--rank") != null) {
-return keyOf(option).equals("audit-log");
+            return keyOf(option).equals("audit-log");
         }
         return subcommand instanceof ServeCommand
                 ? !NOT_SETTINGS.contains(keyOf(option))

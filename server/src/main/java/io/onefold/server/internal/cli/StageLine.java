@@ -1,16 +1,16 @@
 package io.onefold.server.internal.cli;
 
-import java.util.function.Consumer;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import io.onefold.server.internal.storage.JobKind;
-import java.util.Locale;
-import java.util.function.LongFunction;
 import io.onefold.core.Maintenance;
-import java.util.concurrent.ScheduledExecutorService;
+import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /** Shows the stage that some work is in, with its rate and the time left, on a terminal only. */
 final class StageLine implements Consumer<Maintenance.Progress> {
@@ -26,12 +26,15 @@ final class StageLine implements Consumer<Maintenance.Progress> {
     }
 
     /** Runs one of a store's jobs, and asks meanwhile how far it is, since the work may be a server's. */
-    static <T> T follow(Terminal terminal, Storage storage, JobKind job, String verb, Terminal.Work<T> work) throws IOException {
+    static <T> T follow(Terminal terminal, Storage storage, JobKind job, String verb, Terminal.Work<T> work)
+            throws IOException {
         StageLine line = new StageLine(terminal);
         return terminal.whileShowing(verb + " ...", () -> {
-            try (ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().daemon().factory())) {
+            try (ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+                    Thread.ofPlatform().daemon().factory())) {
                 if (terminal.interactive()) {
-                    var unused = timer.scheduleWithFixedDelay(() -> line.poll(storage, job), PERIOD_NANOS, PERIOD_NANOS, TimeUnit.NANOSECONDS);
+                    var unused = timer.scheduleWithFixedDelay(
+                            () -> line.poll(storage, job), PERIOD_NANOS, PERIOD_NANOS, TimeUnit.NANOSECONDS);
                 }
                 return work.run();
             }
@@ -57,7 +60,8 @@ final class StageLine implements Consumer<Maintenance.Progress> {
         }
         shownNanos = nanos;
         if (terminal.interactive()) {
-            terminal.showStatus(line(now, (double) (now.done() - first.done()) * 1e9 / (double) Math.max(1, nanos - firstNanos)));
+            terminal.showStatus(
+                    line(now, (double) (now.done() - first.done()) * 1e9 / (double) Math.max(1, nanos - firstNanos)));
         }
     }
 
@@ -66,7 +70,8 @@ final class StageLine implements Consumer<Maintenance.Progress> {
         if (now.unit().isEmpty()) {
             return stage + " ...";
         }
-        LongFunction<String> amount = count -> now.unit().equals("bytes") ? Text.size(count) : String.format(Locale.ROOT, "%,d %s", count, now.unit());
+        LongFunction<String> amount = count ->
+                now.unit().equals("bytes") ? Text.size(count) : String.format(Locale.ROOT, "%,d %s", count, now.unit());
         return stage + ": " + Progress.amounts(now.done(), now.total(), perSecond, amount);
     }
 }

@@ -45,8 +45,8 @@ final class TierGcCommand implements Subcommand {
     @Mixin
     private KeyOption key = new KeyOption();
 
-@Mixin
-ConfigOption config = new ConfigOption();
+    @Mixin
+    ConfigOption config = new ConfigOption();
 
     @Mixin
     private JsonOption json = new JsonOption();

@@ -1,7 +1,6 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.server.internal.storage.JobKind;
-
 import io.onefold.server.internal.storage.PushRequest;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
@@ -84,7 +83,12 @@ final class TierPushCommand implements Subcommand {
                         new Push.Manner(!upload.batchRunsElsewhere, upload.bytesPerSecond())));
         Push.Report report;
         try (Storage storage = data.open(terminal)) {
-            report = StageLine.follow(terminal, storage, JobKind.TIERING, "pushing", () -> storage.push(request, CloudOption.notices(terminal)));
+            report = StageLine.follow(
+                    terminal,
+                    storage,
+                    JobKind.TIERING,
+                    "pushing",
+                    () -> storage.push(request, CloudOption.notices(terminal)));
         } finally {
             terminal.clearStatus();
         }

@@ -50,8 +50,8 @@ final class TierRmCommand implements Subcommand {
     @Mixin
     private KeyOption key = new KeyOption();
 
-@Mixin
-ConfigOption config = new ConfigOption();
+    @Mixin
+    ConfigOption config = new ConfigOption();
 
     @Mixin
     private JsonOption json = new JsonOption();

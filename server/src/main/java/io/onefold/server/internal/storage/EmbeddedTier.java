@@ -39,7 +39,9 @@ public final class EmbeddedTier implements AutoCloseable {
                 link = StoreTier.link(
                         holding.engine(),
                         holding.objects(),
-                        address -> Opening.of(new S3Cloud(address, null)).telling(this::note).watched(this::advance));
+                        address -> Opening.of(new S3Cloud(address, null))
+                                .telling(this::note)
+                                .watched(this::advance));
             }
             return link;
         } finally {
@@ -48,10 +50,10 @@ public final class EmbeddedTier implements AutoCloseable {
     }
 
     private void advance(Maintenance.Progress progress) {
-jobs.note(JobKind.TIERING, progress);
-}
+        jobs.note(JobKind.TIERING, progress);
+    }
 
-private void note(String notice) {
+    private void note(String notice) {
         jobs.note(JobKind.TIERING, Maintenance.Progress.of(notice));
     }
 
@@ -88,7 +90,8 @@ private void note(String notice) {
         Site site = Site.of(request.site(), holding.engine(), holding.objects());
         request.files().check(site.objects());
         try (Cloud cloud = new S3Cloud(request.cloud(), request.keys())) {
-            Opening opening = Opening.of(cloud).telling(notices.andThen(this::note)).watched(this::advance);
+            Opening opening =
+                    Opening.of(cloud).telling(notices.andThen(this::note)).watched(this::advance);
             return jobs.track(
                     JobKind.TIERING,
                     () -> interruptions.allow(() -> request.files().run(site.join(opening, request.tariffs()), site)),

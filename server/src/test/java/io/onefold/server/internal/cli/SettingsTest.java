@@ -95,16 +95,18 @@ class SettingsTest {
     }
 
     @Test
-void aRankDoesNotTakeTheMachinesStoreAndItsFailureIsAudited() throws IOException {
-Path file = config("data = 'store'\naudit-log = 'audit'");
+    void aRankDoesNotTakeTheMachinesStoreAndItsFailureIsAudited() throws IOException {
+        Path file = config("data = 'store'\naudit-log = 'audit'");
 
-shell.run("checkpoint", "rm", "--rank=0", "--peers=127.0.0.1:1", "old", "--config", file).exits(2, "--data");
-shell.run("tier", "rm", "--site=paris", "backups/key", "--config", file).exits(2, "--cloud");
+        shell.run("checkpoint", "rm", "--rank=0", "--peers=127.0.0.1:1", "old", "--config", file)
+                .exits(2, "--data");
+        shell.run("tier", "rm", "--site=paris", "backups/key", "--config", file).exits(2, "--cloud");
 
-assertThat(Files.readString(temp.resolve("audit"))).containsSubsequence("onefold checkpoint rm", "Failed", "onefold tier rm", "Started", "Failed");
-}
+        assertThat(Files.readString(temp.resolve("audit")))
+                .containsSubsequence("onefold checkpoint rm", "Failed", "onefold tier rm", "Started", "Failed");
+    }
 
-@Test
+    @Test
     void aBadVariableAndAMissingFileAreNamed() {
         shell.run("ls", "--config", temp.resolve("absent")).exits(2, "absent");
         shell.environment = Map.of("ONEFOLD_ERASURE", "two");

@@ -1,8 +1,7 @@
 package io.onefold.tiering.internal.job;
 
-import io.onefold.core.Maintenance;
-
 import io.onefold.core.Chunking;
+import io.onefold.core.Maintenance;
 import io.onefold.core.OnefoldBuilder;
 import io.onefold.core.Secret;
 import io.onefold.core.internal.StoreIdentity;
@@ -62,11 +61,11 @@ public final class OpenTier {
     }
 
     /** {@code total} is 0 if it is not known. */
-public void advance(String stage, long done, long total, String unit) {
-opening.watcher().accept(new Maintenance.Progress(stage, done, total, unit));
-}
+    public void advance(String stage, long done, long total, String unit) {
+        opening.watcher().accept(new Maintenance.Progress(stage, done, total, unit));
+    }
 
-public void tell(String notice) {
+    public void tell(String notice) {
         opening.notices().accept(notice);
     }
 

@@ -1,7 +1,6 @@
 package io.onefold.tiering.internal.job;
 
 import io.onefold.core.Maintenance;
-
 import io.onefold.core.NoSuchStoreException;
 import io.onefold.core.OnefoldException;
 import io.onefold.core.Secret;
@@ -27,21 +26,27 @@ import org.jspecify.annotations.Nullable;
  * @param notices hears what a job is doing or waiting for, in a phrase
  * @param watcher hears how far it is, in the stages that count something
  */
-public record Opening(Cloud cloud, Flow.Engine engine, Timing timing, Consumer<String> notices, Consumer<Maintenance.Progress> watcher) {
-public Opening(Cloud cloud, Flow.Engine engine, Timing timing, Consumer<String> notices) {
-this(cloud, engine, timing, notices, progress -> {});
-}
+public record Opening(
+        Cloud cloud,
+        Flow.Engine engine,
+        Timing timing,
+        Consumer<String> notices,
+        Consumer<Maintenance.Progress> watcher) {
+    public Opening(Cloud cloud, Flow.Engine engine, Timing timing, Consumer<String> notices) {
+        this(cloud, engine, timing, notices, progress -> {});
+    }
+
     public static Opening of(Cloud cloud) {
         return new Opening(cloud, LocalEngine.fitting(), Timing.USUAL, notice -> {});
     }
 
     public Opening telling(Consumer<String> listener) {
         return new Opening(cloud, engine, timing, listener, watcher);
-}
+    }
 
-public Opening watched(Consumer<Maintenance.Progress> listener) {
-return new Opening(cloud, engine, timing, notices, listener);
-}
+    public Opening watched(Consumer<Maintenance.Progress> listener) {
+        return new Opening(cloud, engine, timing, notices, listener);
+    }
 
     public Opening on(Flow.Engine other) {
         return new Opening(cloud, other, timing, notices, watcher);

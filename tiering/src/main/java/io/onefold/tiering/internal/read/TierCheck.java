@@ -49,7 +49,7 @@ public record TierCheck(OpenTier tier) {
             LongAdder containers = new LongAdder();
             LongAdder bytes = new LongAdder();
             long totalBytes = sizeOf(lease.atStart().contents().containerLists());
-for (String list : lease.atStart().contents().containerLists()) {
+            for (String list : lease.atStart().contents().containerLists()) {
                 Threads.forEach(ContainerRow.CODING.readAll(tier.vault().get(list)), AT_ONCE, row -> {
                     try {
                         check(reader, WholeContainer.fetch(tier.vault(), row.id()));
@@ -73,14 +73,16 @@ for (String list : lease.atStart().contents().containerLists()) {
     }
 
     private long sizeOf(List<String> containerLists) throws IOException {
-long bytes = 0;
-for (String list : containerLists) {
-bytes += ContainerRow.CODING.readAll(tier.vault().get(list)).stream().mapToLong(ContainerRow::sizeBytes).sum();
-}
-return bytes;
-}
+        long bytes = 0;
+        for (String list : containerLists) {
+            bytes += ContainerRow.CODING.readAll(tier.vault().get(list)).stream()
+                    .mapToLong(ContainerRow::sizeBytes)
+                    .sum();
+        }
+        return bytes;
+    }
 
-/** A delta's bytes are covered by their frame's checksum, and were decoded by its site. */
+    /** A delta's bytes are covered by their frame's checksum, and were decoded by its site. */
     private static void check(TierReader reader, WholeContainer container) throws IOException {
         for (int ordinal = 0; ordinal < container.table().blocks().size(); ordinal++) {
             StoredBlock block = container.block(ordinal);

@@ -1,7 +1,5 @@
 package io.onefold.tiering.internal.site;
 
-import java.util.Arrays;
-
 import io.onefold.core.Address;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.block.BlockReader;
@@ -25,6 +23,7 @@ import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -61,11 +60,11 @@ final class Uploader {
     boolean upload(BatchPlan plan, Shipment shipment) throws IOException {
         int first = plan.firstPageOf(shipment);
         int[] pageOfEach = plan.containers().stream()
-    .mapToInt(row -> Ids.numberOf(Ids.pageAt(row.id())))
-    .filter(page -> page >= first && page < first + shipment.pages())
-    .toArray();
+                .mapToInt(row -> Ids.numberOf(Ids.pageAt(row.id())))
+                .filter(page -> page >= first && page < first + shipment.pages())
+                .toArray();
         long total = containers.sum() + pageOfEach.length;
-AtomicBoolean isWhole = new AtomicBoolean(true);
+        AtomicBoolean isWhole = new AtomicBoolean(true);
         AtomicReference<Look> last = new AtomicReference<>(look());
         for (int page : Arrays.stream(pageOfEach).distinct().toArray()) {
             Threads.forEach(ordersOf(plan, page), AT_ONCE, order -> {
