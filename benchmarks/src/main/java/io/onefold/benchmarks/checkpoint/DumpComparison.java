@@ -29,7 +29,7 @@ public final class DumpComparison {
             List<String> peers = List.of(arguments).subList(2, arguments.length);
             try (Collectives ranks =
                     Ranks.join(Integer.parseInt(arguments[1]), peers, "only for this benchmark", TIMEOUT)) {
-                new Trial(ranks, 64 << 20, 16 << 10, 3).run();
+                new Trial(ranks, 64 << 20, 16 << 10).run();
             }
             return;
         }
@@ -78,7 +78,7 @@ public final class DumpComparison {
                 IntStream.range(0, THREADS).mapToObj(rank -> "host" + rank).toList();
         List<Callable<Boolean>> trials = Collectives.inProcess(hosts, TIMEOUT).stream()
                 .<Callable<Boolean>>map(ranks -> () -> {
-                    new Trial(ranks, 2 << 20, 4 << 10, 1).run();
+                    new Trial(ranks, 2 << 20, 4 << 10).run();
                     return true;
                 })
                 .toList();

@@ -11,13 +11,12 @@ import io.onefold.core.internal.checkpoint.Operations;
 import io.onefold.core.internal.work.Task;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
 /** One rank's part in the comparison. Rank 0 prints the table. */
-record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
+record Trial(Collectives ranks, int stateBytes, int chunkBytes) {
     private static final int COPIES = 3;
 
     private static final long STORE_MEMORY_BYTES = 8 << 20;
@@ -40,13 +39,11 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
 
     void run() throws IOException {
         ByteBuffer state = ModelState.of(ranks.rank(), stateBytes, chunkBytes);
-        Map<Way, List<Result>> results = new EnumMap<>(Way.class);
-        for (int round = 0; round <= rounds; round++) {
+        Map<Way, Result> results = new EnumMap<>(Way.class);
+        // The first round warms up.
+        for (int round = 0; round < 2; round++) {
             for (Way way : Way.values()) {
-                Result result = measure(way, state);
-                if (round > 0) {
-                    results.computeIfAbsent(way, any -> new ArrayList<>()).add(result);
-                }
+                results.put(way, measure(way, state));
             }
         }
         if (ranks.rank() == 0) {
@@ -89,17 +86,14 @@ record Trial(Collectives ranks, int stateBytes, int chunkBytes, int rounds) {
         return result;
     }
 
-    private static void print(Way way, List<Result> rounds) {
-        Tally tally = rounds.getFirst().tally;
-        double[] seconds = rounds.stream().mapToDouble(Result::seconds).sorted().toArray();
+    private static void print(Way way, Result result) {
+        Tally tally = result.tally;
         System.out.printf(
-                "| %s | %,.0f | %,.0f | %,.1f | %.2f (%.2f to %.2f) |%n",
+                "| %s | %,.0f | %,.0f | %,.2f | %.1f |%n",
                 way.title,
                 tally.storedBytes() / MB,
                 tally.sentBytes() / MB,
                 tally.largestReceiveBytes() / MB,
-                seconds[seconds.length / 2],
-                seconds[0],
-                seconds[seconds.length - 1]);
+                result.seconds);
     }
 }
