@@ -42,7 +42,7 @@ final class Ring {
                     .filter(n -> spread.admits(before, left.get(n)))
                     .findFirst()
                     .orElse(0);
-            order[i] = left.remove(/* index= */ place);
+            order[i] = left.remove(/* index */ place);
         }
         return new Ring(order, spread);
     }
