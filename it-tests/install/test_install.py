@@ -10,7 +10,7 @@ import signal
 import socket
 import subprocess
 import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -87,9 +87,8 @@ def test_a_library_has_sources_javadoc_and_a_module_name(clone: Path, version: s
 def test_an_outside_project_runs_on_java_21(version: str, tmp_path: Path) -> None:
     project = shutil.copytree(Path(__file__).parent / "outside", tmp_path / "outside")
     jdk = os.environ["TEST_JDK21"]
-    output(
-        "mvn", "-B", "-q", f"-Donefold.version={version}", "compile", cwd=project, env=os.environ | {"JAVA_HOME": jdk}
-    )
+    compiler = ["-Dmaven.compiler.fork=true", f"-Dmaven.compiler.executable={jdk}/bin/javac"]
+    output("mvn", "-B", "-q", f"-Donefold.version={version}", *compiler, "compile", cwd=project)
 
     assert not re.search("netty|ratis|cuda|aws", " ".join(os.listdir(project / "target/lib")))
     for path in (
@@ -108,7 +107,7 @@ def test_bash_completes_commands_and_options(installed: Installation, tmp_path: 
         # compopt works only while bash itself is completing.
         words = f"compopt() {{ :; }}; COMP_LINE='{line}'; COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}"
         return output(
-            "bash", "-c", f'. script; {words}; _complete_onefold; echo "${{COMPREPLY[@]}}"', cwd=tmp_path
+            "bash", "-c", f'. ./script; {words}; _complete_onefold; echo "${{COMPREPLY[@]}}"', cwd=tmp_path
         ).split()
 
     assert complete("onefold ver") == ["verify"]
@@ -154,14 +153,19 @@ def test_a_terminal_sees_progress_and_ctrl_c_leaves_the_store_whole(installed: I
         file.truncate(1 << 40)
     screen, terminal = pty.openpty()
     command = [str(installed.link), "put", "endless", "backups/endless"]
+    # A shell's background job ignores SIGINT, and so would its children.
+    command = ["env", "--default-signal=INT", *command]
     with subprocess.Popen(command, cwd=tmp_path, env=installed.env | {"TERM": "xterm"}, stderr=terminal) as put:
         os.close(terminal)
         shown = b""
-        with suppress(OSError):
+        try:
             while b" left" not in shown:
+                assert len(shown) < 20_000
                 shown += os.read(screen, 4096)
-        put.send_signal(signal.SIGINT)
-        assert put.wait(60) != 0
+            put.send_signal(signal.SIGINT)
+            assert put.wait(60) != 0
+        finally:
+            put.kill()
     os.close(screen)
 
     assert re.search(rb"of 1\.0 TiB \(\d+%\), [\d.]+ \w+/s, [\d:]+ left", shown)
