@@ -14,7 +14,6 @@ import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.FileSystemException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +77,7 @@ public final class Operations {
                         again.commit(settings, withFreshId(job, entry));
                     }
                 } catch (IOException e) {
-                    failure = abort(ranks, e);
+                    failure = Team.abort(ranks, e);
                 }
                 return new Result(state.finish(), manifest.chunks().sizeBytes(), missing, Optional.ofNullable(failure));
             }
@@ -136,19 +135,8 @@ public final class Operations {
         } catch (Job.Refusal refusal) {
             throw refusal.reason;
         } catch (IOException | RuntimeException | Error e) {
-            abort(ranks, e);
+            Team.abort(ranks, e);
             throw e;
         }
-    }
-
-    /** If the failure came from another rank, that rank's reason stands. Returns this one's. */
-    private static String abort(Collectives ranks, Throwable failure) {
-        String why = switch (failure) {
-            case FileSystemException e -> "it cannot use " + e.getMessage();
-            case IOException e -> String.valueOf(e.getMessage());
-            default -> failure.toString();
-        };
-        ranks.abort("rank " + ranks.rank() + " failed: " + why);
-        return why;
     }
 }

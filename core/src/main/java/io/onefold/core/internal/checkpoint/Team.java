@@ -7,6 +7,7 @@ import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,10 +115,25 @@ final class Team {
         try {
             barrier();
             run(stage, steps);
+        } catch (IOException | RuntimeException | Error e) {
+            // First, or a rank that finds the window closed would give that as the cause.
+            abort(ranks, e);
+            throw e;
         } finally {
             ranks.expose(Team::refuse);
             answers.acquireUninterruptibly(Integer.MAX_VALUE);
         }
+    }
+
+    /** If the failure came from another rank, that rank's reason stands. Returns this one's. */
+    static String abort(Collectives ranks, Throwable failure) {
+        String why = switch (failure) {
+            case FileSystemException e -> "it cannot use " + e.getMessage();
+            case IOException e -> String.valueOf(e.getMessage());
+            default -> failure.toString();
+        };
+        ranks.abort("rank " + ranks.rank() + " failed: " + why);
+        return why;
     }
 
     private static byte[] refuse(byte[] request) throws IOException {
