@@ -237,7 +237,12 @@ public interface ObjectStore extends AutoCloseable {
      *
      * @return how many objects, versions, markers and uploads it deleted
      */
-    long expire() throws IOException;
+    default long expire() throws IOException {
+        return expire(deletions -> {});
+    }
+
+    /** As {@link #expire()}, and tells {@code listener} of each batch of deletions once it is committed. */
+    long expire(Consumer<List<Expired>> listener) throws IOException;
 
     /** Whether the store has a cloud tier, which a node gives it. Without one, a rule with a {@link Transition} is refused. */
     boolean hasTier() throws IOException;

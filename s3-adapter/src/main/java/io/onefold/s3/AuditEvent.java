@@ -26,6 +26,9 @@ public interface AuditEvent {
     /** The version that the request names, or empty. */
     String versionId();
 
+    /** What a copy reads, as {@code BUCKET/KEY} and perhaps {@code ?versionId=ID}; empty for other calls. */
+    String source();
+
     /** S3's code for why it failed, if it did. */
     Optional<String> errorCode();
 }

@@ -3,6 +3,7 @@ package io.onefold.s3;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.onefold.objects.Expired;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.Users;
 import io.onefold.s3.internal.Capacity;
@@ -41,7 +42,8 @@ public final class S3ServerBuilder {
     private Duration gracePeriod = Duration.ofSeconds(30);
     private Duration lifecycleInterval = Duration.ofHours(1);
     private @Nullable MeterRegistry registry;
-    private Consumer<List<AuditEvent>> audit = changes -> {};
+    private @Nullable Consumer<List<AuditEvent>> audit;
+    private Consumer<List<Expired>> expiryAudit = deletions -> {};
 
     S3ServerBuilder(ObjectStore objects) {
         this.objects = requireNonNull(objects);
@@ -147,6 +149,12 @@ public final class S3ServerBuilder {
         return this;
     }
 
+    /** Tells {@code listener} what this server's runs of the lifecycle rules delete. It must not throw. */
+    public S3ServerBuilder auditExpiry(Consumer<List<Expired>> listener) {
+        this.expiryAudit = requireNonNull(listener);
+        return this;
+    }
+
     /**
      * Binds the address and starts to serve.
      *
@@ -154,12 +162,19 @@ public final class S3ServerBuilder {
      * @throws IOException if the {@linkplain #tls TLS files} cannot be used
      */
     public S3Server start() throws IOException {
+        List<RequestObserver> observers = new ArrayList<>();
+        if (registry != null) {
+            observers.add(Meters.in(registry));
+        }
+        if (audit != null) {
+            observers.add(RequestObserver.ofChanges(audit));
+        }
         return new RunningServer(
                 objects,
                 new ServerSettings(
                         address, tls, new Domains(domains), Map.copyOf(keys), region, gracePeriod, lifecycleInterval),
                 Capacity.forHeap(Runtime.getRuntime().maxMemory()),
-                registry == null ? RequestObserver.NONE : Meters.in(registry),
-                audit);
+                observers,
+                expiryAudit);
     }
 }

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.onefold.objects.ObjectStoreException.Reason;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,24 @@ class LifecycleTest extends ClockTestBase {
 
     private void follow(LifecycleRule... rules) throws IOException {
         objects.configure(BUCKET, settings -> settings.withLifecycle(List.of(rules)));
+    }
+
+    @Test
+    void eachDeletionIsTold() throws IOException {
+        follow(RULE.withExpiryDays(1).withNoncurrentDays(1, 0).withUploadDays(1));
+        String version = put("key", "text").versionId();
+        String upload = objects.createUpload(BUCKET, "unfinished", WriteOptions.defaults())
+                .uploadId();
+        List<Expired> told = new ArrayList<>();
+        for (int pass = 0; pass < 2; pass++) {
+            now = now.plus(Duration.ofDays(3));
+            objects.expire(told::addAll);
+        }
+        assertThat(told)
+                .contains(
+                        new Expired(BUCKET, "unfinished", "", upload),
+                        new Expired(BUCKET, "key", "", ""),
+                        new Expired(BUCKET, "key", version, ""));
     }
 
     @Test

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.onefold.core.Onefold;
 import io.onefold.objects.AccessKey;
+import io.onefold.objects.Expired;
 import io.onefold.objects.LifecycleRule;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStore;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.regions.Region;
@@ -113,10 +115,13 @@ class ServerLifeTest {
     @Test
     void lifecycleRulesRunAgainAndAgainUntilTheServerCloses() throws Exception {
         Duration interval = Duration.ofMillis(20);
+        List<Expired> told = new CopyOnWriteArrayList<>();
         try (TestServer server = new TestServer(
                 directory,
-                objects ->
-                        TestServer.builder(objects).lifecycleInterval(interval).start())) {
+                objects -> TestServer.builder(objects)
+                        .lifecycleInterval(interval)
+                        .auditExpiry(told::addAll)
+                        .start())) {
             String bucket = server.newBucket();
             LifecycleRule rule = LifecycleRule.named("old").withExpiryDate(LocalDate.of(2020, 1, 1));
             server.objects.configure(bucket, settings -> settings.withLifecycle(List.of(rule)));
@@ -134,6 +139,7 @@ class ServerLifeTest {
                         .isEmpty();
             }
             server.server.close();
+            assertThat(told).hasSize(2).containsOnly(new Expired(bucket, "k", "", ""));
             server.put(bucket, "k", "kept");
             Thread.sleep(interval.multipliedBy(10));
             assertThat(server.stored(bucket, "k")).isEqualTo("kept");

@@ -12,7 +12,6 @@ import io.onefold.s3.internal.Capacity;
 import io.onefold.s3.internal.RunningServer;
 import io.onefold.s3.internal.ServerSettings;
 import io.onefold.s3.internal.auth.Authenticator;
-import io.onefold.s3.internal.calls.RequestObserver;
 import io.onefold.s3.internal.tls.TlsFiles;
 import io.onefold.s3.internal.wire.Domains;
 import java.io.ByteArrayInputStream;
@@ -24,6 +23,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -82,8 +82,8 @@ public final class TestServer implements AutoCloseable {
                 objects,
                 new ServerSettings(ANY_PORT, tls, Domains.NONE, keys, null, Duration.ZERO, Duration.ofHours(1)),
                 capacity,
-                RequestObserver.NONE,
-                changes -> {});
+                List.of(),
+                deletions -> {});
     }
 
     URI endpoint() {

@@ -5,6 +5,7 @@ import io.onefold.s3.S3Server;
 import io.onefold.server.internal.admin.AdminAccess;
 import io.onefold.server.internal.admin.AdminServer;
 import io.onefold.server.internal.admin.Urls;
+import io.onefold.server.internal.log.AuditLog;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.node.History;
 import io.onefold.server.internal.storage.EmbeddedStorage;
@@ -31,6 +32,7 @@ public final class Node implements AutoCloseable {
     private final DataFolders folders;
     private final Schedule schedule;
     private final History history;
+    private final AuditLog audit;
     private final ObjectStore objects;
     private final EmbeddedStorage storage;
     private final S3Server s3;
@@ -48,11 +50,13 @@ public final class Node implements AutoCloseable {
             AdminServer admin,
             Schedule schedule,
             History history,
+            AuditLog audit,
             @Nullable Path credentialsFile) {
         this.folders = folders;
         this.objects = objects;
         this.schedule = schedule;
         this.history = history;
+        this.audit = audit;
         this.storage = storage;
         this.s3 = s3;
         this.s3Url = s3Url;
@@ -102,7 +106,8 @@ public final class Node implements AutoCloseable {
         // While the store is held, since afterwards the file could be the next server's, and once no repair can rewrite
         // it.
         Closeable accessFiles = () -> folders.delete(AdminAccess.FILE);
-        try (storage;
+        try (audit;
+                storage;
                 accessFiles;
                 history;
                 admin;

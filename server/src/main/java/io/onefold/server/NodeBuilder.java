@@ -112,7 +112,7 @@ public final class NodeBuilder {
         return this;
     }
 
-    /** Appends a line of JSON to this file for each change that comes through S3 or the admin port. By default none is kept. */
+    /** Appends a line of JSON to this file for each change that comes through S3, the admin port or a lifecycle rule. By default none is kept. */
     public NodeBuilder auditLog(Path file) {
         this.auditFile = requireNonNull(file);
         return this;
@@ -211,6 +211,7 @@ public final class NodeBuilder {
         AdminServer admin = null;
         try {
             ObjectStore objects = storage.objectStore();
+            storage.caretaker().auditTo(audit);
             storage.tier().moveIn(tierManner);
             if (tier != null) {
                 storage.tier()
@@ -241,9 +242,10 @@ public final class NodeBuilder {
                     storage.caretaker(), () -> (long) commits.count(), collectionInterval, scrubInterval);
             schedule.addTier(storage.tier(), tierInterval);
             schedule.addHistory(storage, history);
-            return new Node(folders, storage, objects, s3, s3Url, admin, schedule, history, keysFile);
+            return new Node(folders, storage, objects, s3, s3Url, admin, schedule, history, audit, keysFile);
         } catch (IOException | RuntimeException | Error e) {
-            try (storage;
+            try (audit;
+                    storage;
                     AdminServer startedAdmin = admin;
                     S3Server startedS3 = s3) {
                 throw e;
@@ -282,8 +284,9 @@ public final class NodeBuilder {
                 .metrics(metrics.registry());
         domains.forEach(builder::domain);
         if (audit.isKept()) {
-            builder.audit(
-                    changes -> audit.record(changes.stream().map(AuditEntry::of).toList()));
+            builder.audit(changes ->
+                            audit.record(changes.stream().map(AuditEntry::of).toList()))
+                    .auditExpiry(audit::recordExpiry);
         }
         if (tls != null) {
             builder.tls(tls.certificateChain(), tls.privateKey());

@@ -1,6 +1,7 @@
 package io.onefold.objects.internal;
 
 import io.onefold.objects.Deletion;
+import io.onefold.objects.Expired;
 import io.onefold.objects.LifecycleRule;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectStoreException;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +75,7 @@ final class Expiry {
     }
 
     /** A null place ends the pass. */
-    private record Step<P>(@Nullable P place, int deleted) {}
+    private record Step<P>(@Nullable P place, List<Expired> deleted) {}
 
     private interface Stepper<P> {
         Step<P> take(Transaction transaction, BucketEdit edit, @Nullable P after, Instant now) throws IOException;
@@ -86,12 +88,13 @@ final class Expiry {
         this.rules = rules;
     }
 
-    static long ofAllBuckets(Table table, InstantSource clock, Buckets buckets) throws IOException {
+    static long ofAllBuckets(Table table, InstantSource clock, Buckets buckets, Consumer<List<Expired>> listener)
+            throws IOException {
         LongAdder deleted = new LongAdder();
         AtomicReference<@Nullable IOException> firstFailure = new AtomicReference<>();
         Lifecycles.forEachBucket(buckets::list, name -> {
             try {
-                deleted.add(ofBucket(table, clock, new BucketName(name, 0)));
+                ofBucket(table, clock, new BucketName(name, 0), listener.andThen(batch -> deleted.add(batch.size())));
             } catch (IOException failure) {
                 if (failure instanceof InterruptedIOException || Lifecycles.saysBucketIsGone(failure)) {
                     throw failure;
@@ -106,7 +109,8 @@ final class Expiry {
         return deleted.sum();
     }
 
-    private static long ofBucket(Table table, InstantSource clock, BucketName name) throws IOException {
+    private static void ofBucket(Table table, InstantSource clock, BucketName name, Consumer<List<Expired>> listener)
+            throws IOException {
         Expiry expiry = table.read(view -> {
             BucketEntry bucket = name.requireIn(view);
             return new Expiry(
@@ -117,16 +121,15 @@ final class Expiry {
                             .filter(LifecycleRule::isEnabled)
                             .toList());
         });
-        long deleted = 0;
         for (String prefix : Lifecycles.prefixesOf(expiry.rules, rule -> rule.uploadDays() > 0)) {
-            deleted += expiry.<UploadEntry>walk(
-                    (transaction, edit, after, now) -> expiry.uploads(transaction, edit, prefix, after, now));
+            expiry.<UploadEntry>walk(
+                    (transaction, edit, after, now) -> expiry.uploads(transaction, edit, prefix, after, now), listener);
         }
         for (String prefix : Lifecycles.prefixesOf(expiry.rules, Expiry::concernsVersions)) {
-            deleted += expiry.<Place>walk(
-                    (transaction, edit, after, now) -> expiry.versions(transaction, edit, prefix, after, now));
+            expiry.<Place>walk(
+                    (transaction, edit, after, now) -> expiry.versions(transaction, edit, prefix, after, now),
+                    listener);
         }
-        return deleted;
     }
 
     private static boolean concernsVersions(LifecycleRule rule) {
@@ -136,8 +139,7 @@ final class Expiry {
                 || rule.removesLoneMarkers();
     }
 
-    private <P> long walk(Stepper<P> stepper) throws IOException {
-        long deleted = 0;
+    private <P> void walk(Stepper<P> stepper, Consumer<List<Expired>> listener) throws IOException {
         P place = null;
         do {
             if (Thread.currentThread().isInterrupted()) {
@@ -149,16 +151,17 @@ final class Expiry {
                 BucketEdit edit = new BucketEdit(transaction, BucketName.exactly(bucket), now);
                 if (!edit.bucket().annex().equals(bucket.annex())) {
                     // A rule that has been withdrawn must delete nothing more. The next pass has the new ones.
-                    return new Step<P>(null, 0);
+                    return new Step<P>(null, List.of());
                 }
                 Step<P> taken = stepper.take(transaction, edit, after, now);
                 edit.save();
                 return taken;
             });
-            deleted += step.deleted;
+            if (!step.deleted.isEmpty()) {
+                listener.accept(step.deleted);
+            }
             place = step.place;
         } while (place != null);
-        return deleted;
     }
 
     private Step<UploadEntry> uploads(
@@ -171,17 +174,17 @@ final class Expiry {
         for (int i = 0; i < STEP_ENTRIES; i++) {
             Entry entry = scan.next();
             if (entry == null) {
-                return new Step<>(null, 0);
+                return new Step<>(null, List.of());
             }
             UploadEntry upload = UploadEntry.decode(entry);
             if (isDue(rule -> rule.abortOf(upload), now)) {
                 // One at a time, since each may have 10,000 parts to add up.
                 edit.endUpload(upload);
-                return new Step<>(upload, 1);
+                return new Step<>(upload, List.of(new Expired(bucket.name(), upload.key(), "", upload.uploadId())));
             }
             last = upload;
         }
-        return new Step<>(last, 0);
+        return new Step<>(last, List.of());
     }
 
     private Step<Place> versions(
@@ -194,7 +197,7 @@ final class Expiry {
         }
         VersionScan scan = new VersionScan(
                 transaction, bucket, ListQuery.all().withPrefix(prefix).withStartAfter(place.key), place.sequence);
-        int deleted = 0;
+        List<Expired> deleted = new ArrayList<>();
         for (int i = 0; i < STEP_ENTRIES && !transaction.isNearlyFull(); i++) {
             Entry entry = scan.next();
             if (entry == null) {
@@ -203,8 +206,11 @@ final class Expiry {
             VersionScan.Listed version = scan.decode(entry);
             ObjectEntry.Summary info = version.info();
             Deletion deletion = version.isLatest() ? ofLatest(edit, info, now) : ofNoncurrent(info, place, now);
-            boolean isDeleted = deletion != null && deleteUnlessLocked(edit, deletion);
-            deleted += isDeleted ? 1 : 0;
+            boolean isDeleted = false;
+            if (deletion != null && deleteUnlessLocked(edit, deletion)) {
+                isDeleted = true;
+                deleted.add(new Expired(bucket.name(), deletion.key(), deletion.versionId(), ""));
+            }
             place = place.next(version, isDeleted && !version.isLatest());
         }
         return new Step<>(place, deleted);

@@ -10,6 +10,7 @@ import io.onefold.objects.CompletedPart;
 import io.onefold.objects.Damage;
 import io.onefold.objects.Deleted;
 import io.onefold.objects.Deletion;
+import io.onefold.objects.Expired;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectSettings;
@@ -262,8 +263,8 @@ public final class TableObjectStore implements ObjectStore {
     }
 
     @Override
-    public long expire() throws IOException {
-        return Expiry.ofAllBuckets(table, clock, buckets);
+    public long expire(Consumer<List<Expired>> listener) throws IOException {
+        return Expiry.ofAllBuckets(table, clock, buckets, listener);
     }
 
     @Override

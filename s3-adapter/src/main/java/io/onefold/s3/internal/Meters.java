@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.onefold.s3.internal.calls.RequestObserver;
+import io.onefold.s3.internal.calls.Trail;
 import io.onefold.s3.internal.http.Exchange;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,9 +37,9 @@ public final class Meters implements RequestObserver {
     }
 
     @Override
-    public void finished(String callName, Exchange exchange, long durationNanos) {
-        timers.computeIfAbsent(new Outcome(callName, exchange.status()), this::timer)
-                .record(durationNanos, TimeUnit.NANOSECONDS);
+    public void finished(Trail request, Exchange exchange) {
+        timers.computeIfAbsent(new Outcome(request.callName(), exchange.status()), this::timer)
+                .record(request.elapsedNanos(), TimeUnit.NANOSECONDS);
         received.increment((double) exchange.receivedBytes());
         sent.increment((double) exchange.sentBytes());
     }

@@ -1,8 +1,8 @@
 package io.onefold.s3.internal;
 
+import io.onefold.objects.Expired;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.Users;
-import io.onefold.s3.AuditEvent;
 import io.onefold.s3.S3Server;
 import io.onefold.s3.internal.auth.Authenticator;
 import io.onefold.s3.internal.calls.Admission;
@@ -41,15 +41,15 @@ public final class RunningServer implements S3Server {
             ObjectStore store,
             ServerSettings settings,
             Capacity capacity,
-            RequestObserver observer,
-            Consumer<List<AuditEvent>> audit)
+            List<RequestObserver> observers,
+            Consumer<List<Expired>> expiryAudit)
             throws IOException {
         TlsFiles tls = settings.tls() == null ? null : new TlsFiles(settings.tls());
         Authenticator authenticator =
                 new Authenticator(keys(settings.keys(), store.users()), settings.region(), InstantSource.system());
         Admission admission = new Admission(capacity.maxStreams(), capacity.admissionWait());
         Dispatcher dispatcher =
-                new Dispatcher(store, settings.region(), settings.domains(), authenticator, admission, observer, audit);
+                new Dispatcher(store, settings.region(), settings.domains(), authenticator, admission, observers);
         this.http = new HttpServer(
                 settings.address(),
                 tls == null ? null : tls::context,
@@ -59,7 +59,10 @@ public final class RunningServer implements S3Server {
         this.gracePeriod = settings.gracePeriod();
         Duration interval = settings.lifecycleInterval();
         chores.add(new Chore(
-                "lifecycle", Collections.min(List.of(FIRST_LIFECYCLE_DELAY, interval)), interval, () -> expire(store)));
+                "lifecycle",
+                Collections.min(List.of(FIRST_LIFECYCLE_DELAY, interval)),
+                interval,
+                () -> expire(store, expiryAudit)));
         if (tls != null) {
             chores.add(new Chore("tls", TLS_CHECK_INTERVAL, TLS_CHECK_INTERVAL, tls::refresh));
         }
@@ -73,8 +76,8 @@ public final class RunningServer implements S3Server {
                                 signer.user(), signer.key().secret()));
     }
 
-    private static void expire(ObjectStore store) throws IOException {
-        long deleted = store.expire();
+    private static void expire(ObjectStore store, Consumer<List<Expired>> audit) throws IOException {
+        long deleted = store.expire(audit);
         if (deleted > 0) {
             LOG.info("Lifecycle rules deleted {} objects, versions, markers and uploads", deleted);
         }

@@ -32,6 +32,7 @@ record CopySource(Guard guard, Subject subject, OpenObject object) implements Au
         }
         Subject subject =
                 Subject.of(path.substring(slash + 1), hasVersion ? header.substring(question + VERSION.length()) : "");
+        call.trail().copies(path.substring(start) + (hasVersion ? header.substring(question) : ""));
         Guard guard = call.guardOfSource(path.substring(start, slash));
         // A copy may have to read its source, to find an MD5 or a checksum.
         call.reserveMemory(Admission.STREAM_BYTES);

@@ -95,15 +95,21 @@ final class Deletes {
                 admitted.add(asked.admit(guard));
             } catch (S3Error refusal) {
                 fail(xml, asked.subject.key(), asked.subject.versionId(), refusal);
-                call.trail().add(asked.subject.key(), asked.subject.versionId(), refusal);
+                call.trail().settled(asked.subject.key(), asked.subject.versionId(), refusal);
             }
         }
-        List<Deleted> results = admitted.isEmpty() ? List.of() : guard.store().deleteEach(call.bucket(), admitted);
+        List<Deleted> results;
+        try {
+            results = admitted.isEmpty() ? List.of() : guard.store().deleteEach(call.bucket(), admitted);
+        } catch (IOException | RuntimeException e) {
+            call.trail().leftUnsettled(admitted);
+            throw e;
+        }
         for (int i = 0; i < results.size(); i++) {
             Deletion deletion = admitted.get(i);
             Deleted result = results.get(i);
             S3Error refusal = result.refusal().map(Descriptions::refusal).orElse(null);
-            call.trail().add(deletion.key(), deletion.versionId(), refusal);
+            call.trail().settled(deletion.key(), deletion.versionId(), refusal);
             if (refusal != null) {
                 fail(xml, deletion.key(), deletion.versionId(), refusal);
             } else if (!quiet) {

@@ -8,7 +8,6 @@ import io.onefold.core.StoreFullException;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
-import io.onefold.s3.AuditEvent;
 import io.onefold.s3.internal.access.Gates;
 import io.onefold.s3.internal.access.Visitor;
 import io.onefold.s3.internal.auth.Authenticator;
@@ -25,21 +24,21 @@ import io.onefold.s3.internal.wire.S3Request;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /** Takes each request through parsing, authentication, routing and the access check, and turns failures into errors. */
 public final class Dispatcher implements HttpHandler {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+    private static final String REQUEST_ID = "requestId";
 
     private final Routes routes = new Routes();
     private final Call.Shared shared;
     private final Domains domains;
     private final Authenticator authenticator;
-    private final RequestObserver observer;
-    private final Consumer<List<AuditEvent>> audit;
+    private final List<RequestObserver> observers;
 
     public Dispatcher(
             ObjectStore store,
@@ -47,49 +46,44 @@ public final class Dispatcher implements HttpHandler {
             Domains domains,
             Authenticator authenticator,
             Admission admission,
-            RequestObserver observer,
-            Consumer<List<AuditEvent>> audit) {
-        this.audit = audit;
+            List<RequestObserver> observers) {
         this.shared = new Call.Shared(new Gates(store), authenticator, admission, region);
         this.domains = domains;
         this.authenticator = authenticator;
-        this.observer = observer;
+        this.observers = List.copyOf(observers);
     }
 
     @Override
     public void handle(Exchange exchange) throws IOException {
-        long startNanos = System.nanoTime();
-        String requestId = Stamps.newRequestId();
-        String callName = "Unknown";
-        Trail trail = new Trail(requestId);
+        Trail trail = new Trail();
+        String requestId = trail.requestId();
         S3Error error = null;
-        org.slf4j.MDC.put("requestId", requestId);
+        MDC.put(REQUEST_ID, requestId);
         try {
             S3Request request = new S3Request(exchange.request(), domains);
             Route route = routes.find(request);
-            callName = route.name();
+            trail.routed(route);
             answer(route, request, exchange, trail);
         } catch (IOException | RuntimeException failure) {
-            error = explain(failure, callName, requestId);
+            error = explain(failure, trail.callName(), requestId);
+            trail.failed(error);
             // Once a response has begun, leaving it unfinished is the only way to tell the client.
             if (exchange.status() == 0) {
                 exchange.send(Stamps.add(error.toResponse(requestId), requestId));
             }
         } finally {
-            observer.finished(callName, exchange, System.nanoTime() - startNanos);
-            List<AuditEvent> changes = trail.finish(error);
-            if (!changes.isEmpty()) {
-                audit.accept(changes);
+            for (RequestObserver observer : observers) {
+                observer.finished(trail, exchange);
             }
             if (LOG.isDebugEnabled()) {
                 LOG.debug(
                         "{} {} from {}: {}",
-                        callName,
+                        trail.callName(),
                         requestId,
                         exchange.remoteAddress().getHostAddress(),
                         error == null ? exchange.status() : error.code());
             }
-            org.slf4j.MDC.remove("requestId");
+            MDC.remove(REQUEST_ID);
         }
     }
 
@@ -118,7 +112,7 @@ public final class Dispatcher implements HttpHandler {
             caller = authenticator.authenticate(request);
         }
         Visitor visitor = new Visitor(effective, caller, exchange.remoteAddress(), exchange.tlsProtocol());
-        trail.begin(route, visitor);
+        trail.authenticated(visitor);
         try (Call call = new Call(shared, visitor, gate, exchange, trail)) {
             understanding.requireUnderstood(effective);
             if (route.action() != null) {

@@ -1,11 +1,21 @@
 package io.onefold.s3.internal.calls;
 
+import io.onefold.s3.AuditEvent;
 import io.onefold.s3.internal.http.Exchange;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Hears of each request once it is over. */
 public interface RequestObserver {
-    RequestObserver NONE = (callName, exchange, durationNanos) -> {};
+    void finished(Trail request, Exchange exchange);
 
-    /** The call's name is one of a fixed few, and is "Unknown" for a request that matched none. */
-    void finished(String callName, Exchange exchange, long durationNanos);
+    /** One that passes on what each request changed, if anything. */
+    static RequestObserver ofChanges(Consumer<List<AuditEvent>> listener) {
+        return (request, exchange) -> {
+            List<AuditEvent> changes = request.changes();
+            if (!changes.isEmpty()) {
+                listener.accept(changes);
+            }
+        };
+    }
 }

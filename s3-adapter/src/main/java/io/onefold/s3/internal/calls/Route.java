@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param selectors the query parameters, and perhaps the copy source header, that pick this call
  * @param takes the other query parameters and the {@linkplain GuardedHeaders guarded headers} that it acts on
  * @param action what the caller needs on the bucket; null if the handler asks the guard itself
+ * @param isAudited whether the audit log hears of it
  */
 record Route(
         String name,
@@ -24,7 +25,8 @@ record Route(
         List<String> selectors,
         Set<String> takes,
         @Nullable Action action,
-        Handler handler) {
+        Handler handler,
+        boolean isAudited) {
 
     /** What the path names. */
     enum Target {
@@ -46,6 +48,10 @@ record Route(
     /** Answers a call. */
     interface Handler {
         void answer(Call call) throws IOException;
+    }
+
+    Route unaudited() {
+        return new Route(name, method, target, selectors, takes, action, handler, false);
     }
 
     boolean needsBucket() {

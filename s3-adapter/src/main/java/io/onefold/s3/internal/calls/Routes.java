@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** Every call that is built. The first row that matches a request is its call, which must understand all of it. */
 final class Routes {
     private static final Set<String> METHODS = Set.of("GET", "HEAD", "PUT", "POST", "DELETE", "OPTIONS");
+    private static final Set<String> CHANGING_METHODS = Set.of("PUT", "POST", "DELETE");
 
     // The query parameters and guarded headers that calls act on, apart from those that select them.
     private static final String ACL = String.join(" ", AclForms.HEADERS);
@@ -82,7 +83,9 @@ final class Routes {
 
     Routes() {
         onObject("UploadPartCopy", "PUT uploadId x-amz-copy-source", PART_COPY, Uploads::copyPart);
-        onObject("UploadPart", "PUT uploadId", PART, Uploads::putPart);
+        // A part changes nothing until its upload is completed. One that is copied is audited for its source.
+        table.add(route("UploadPart", "PUT", Target.OBJECT, "uploadId", PART, null, Uploads::putPart)
+                .unaudited());
         onObject("PutObjectAcl", "PUT acl", ACL + " versionId", AccessCalls::putObjectAcl);
         onObject("PutObjectTagging", "PUT tagging", "versionId", ObjectSettingCalls::putTags);
         onObject("PutObjectRetention", "PUT retention", "versionId", ObjectSettingCalls::putRetention);
@@ -262,7 +265,15 @@ final class Routes {
             String takes,
             @Nullable Action action,
             Route.Handler handler) {
-        return new Route(name, method, target, words(selectors), Set.copyOf(words(takes)), action, handler);
+        return new Route(
+                name,
+                method,
+                target,
+                words(selectors),
+                Set.copyOf(words(takes)),
+                action,
+                handler,
+                CHANGING_METHODS.contains(method));
     }
 
     private static Route.Handler remove(Document document) {

@@ -2,6 +2,7 @@ package io.onefold.s3.internal.calls;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.onefold.objects.Deletion;
 import io.onefold.s3.AuditEvent;
 import io.onefold.s3.internal.access.Visitor;
 import io.onefold.s3.internal.wire.S3Error;
@@ -11,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what one request changes. */
-final class Trail {
-    private record Entry(
+/** What becomes known of one request on its way, for its {@linkplain RequestObserver observers}. */
+public final class Trail {
+    private record Change(
             String requestId,
             String user,
             InetAddress address,
@@ -21,52 +22,85 @@ final class Trail {
             String bucket,
             String key,
             String versionId,
+            String source,
             Optional<String> errorCode)
             implements AuditEvent {}
 
-    private final String requestId;
-    private final List<AuditEvent> changes = new ArrayList<>(0);
-    private @Nullable Visitor visitor;
-    private String call = "";
+    private record Item(
+            String key, String versionId, @Nullable S3Error refusal) {}
 
-    Trail(String requestId) {
-        this.requestId = requestId;
+    private final long startNanos = System.nanoTime();
+    private final String requestId = Stamps.newRequestId();
+    private final List<Item> items = new ArrayList<>();
+    private List<Deletion> unsettled = List.of();
+    private String source = "";
+    private @Nullable Route route;
+    private @Nullable Visitor visitor;
+    private @Nullable S3Error error;
+
+    /** One of a fixed few, and "Unknown" for a request that matched none. */
+    public String callName() {
+        return route == null ? "Unknown" : route.name();
+    }
+
+    public long elapsedNanos() {
+        return System.nanoTime() - startNanos;
     }
 
     String requestId() {
         return requestId;
     }
 
-    /** Reads change nothing, and neither does a part until its upload is completed. */
-    void begin(Route route, Visitor authenticated) {
-        if (!route.method().equals("GET")
-                && !route.method().equals("HEAD")
-                && !route.name().startsWith("UploadPart")) {
-            visitor = authenticated;
-            call = route.name();
-        }
+    void routed(Route matched) {
+        route = matched;
+    }
+
+    void authenticated(Visitor proven) {
+        visitor = proven;
+    }
+
+    void copies(String path) {
+        source = path;
     }
 
     /** For a call that names its keys in its body. */
-    void add(String key, String versionId, @Nullable S3Error refusal) {
-        // Strangers must not be able to fill the log.
-        if (visitor != null && (refusal == null || !visitor.caller().user().isEmpty())) {
-            changes.add(new Entry(
-                    requestId,
-                    visitor.caller().user(),
-                    visitor.address(),
-                    call,
-                    visitor.request().bucket(),
-                    key,
-                    versionId,
-                    Optional.ofNullable(refusal).map(S3Error::code)));
-        }
+    void settled(String key, String versionId, @Nullable S3Error refusal) {
+        items.add(new Item(key, versionId, refusal));
     }
 
-    List<AuditEvent> finish(@Nullable S3Error error) {
-        if (visitor != null && (error != null || !call.equals("DeleteObjects"))) {
-            add(visitor.request().key(), requireNonNullElse(visitor.request().query("versionId"), ""), error);
+    /** The request fails in the midst of these. */
+    void leftUnsettled(List<Deletion> deletions) {
+        unsettled = deletions;
+    }
+
+    void failed(S3Error cause) {
+        error = cause;
+    }
+
+    List<AuditEvent> changes() {
+        Visitor who = visitor;
+        if (route == null || !route.isAudited() || who == null) {
+            return List.of();
         }
-        return changes;
+        List<Item> all = new ArrayList<>(items);
+        unsettled.forEach(deletion -> all.add(new Item(deletion.key(), deletion.versionId(), error)));
+        if (unsettled.isEmpty() && (items.isEmpty() || error != null)) {
+            all.add(new Item(
+                    who.request().key(), requireNonNullElse(who.request().query("versionId"), ""), error));
+        }
+        return all.stream()
+                // Strangers must not be able to fill the log.
+                .filter(item -> item.refusal == null || !who.caller().user().isEmpty())
+                .<AuditEvent>map(item -> new Change(
+                        requestId,
+                        who.caller().user(),
+                        who.address(),
+                        callName(),
+                        who.request().bucket(),
+                        item.key,
+                        item.versionId,
+                        source,
+                        Optional.ofNullable(item.refusal).map(S3Error::code)))
+                .toList();
     }
 }

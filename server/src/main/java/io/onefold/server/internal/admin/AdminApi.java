@@ -16,6 +16,7 @@ import io.onefold.server.internal.node.Secrets;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.Condition;
 import io.onefold.server.internal.storage.Download;
+import io.onefold.server.internal.storage.IssuedKey;
 import io.onefold.server.internal.storage.PushRequest;
 import io.onefold.server.internal.storage.Spared;
 import io.onefold.server.internal.storage.Storage;
@@ -27,8 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -162,9 +161,9 @@ final class AdminApi implements AutoCloseable {
             }
             case LIST_USERS -> call.reply(accounts.users(call.parameter("after")));
             case GET_USER -> call.reply(accounts.user(user));
-            case ADD_USER -> call.reply(accounts.add(user, KeyBody.pairIn(call.text())));
-            case ADD_KEY -> call.reply(accounts.addKey(user, KeyBody.pairIn(call.text())));
-            case ROTATE_KEYS -> call.reply(accounts.rotate(user, KeyBody.pairIn(call.text())));
+            case ADD_USER -> issue(call, accounts.add(user, KeyBody.pairIn(call.text())));
+            case ADD_KEY -> issue(call, accounts.addKey(user, KeyBody.pairIn(call.text())));
+            case ROTATE_KEYS -> issue(call, accounts.rotate(user, KeyBody.pairIn(call.text())));
             case REVOKE_KEY -> {
                 String accessKey = KeyBody.accessKeyIn(call.text());
                 accounts.revokeKey(user, accessKey);
@@ -199,6 +198,11 @@ final class AdminApi implements AutoCloseable {
         call.reply(Map.of());
     }
 
+    private static void issue(Call call, IssuedKey key) throws IOException {
+        call.trail.add(Map.of("accessKey", key.accessKey()), AuditEntry.OK);
+        call.reply(key);
+    }
+
     private void deleteObjects(Call call, String bucket) throws IOException {
         List<String> keys = call.list(String.class, "keys");
         // First, since a deletion that fails may have removed some of them.
@@ -208,15 +212,14 @@ final class AdminApi implements AutoCloseable {
 
     private void deleteVersions(Call call, String bucket) throws IOException {
         List<VersionName> versions = call.list(VersionName.class, "objects with key and versionId");
+        versions.forEach(version -> call.trail.add(targetOf(version), AuditEntry.OK));
         Spared left = storage.deleteVersions(bucket, versions, call.flag("bypassGovernance"));
-        Set<VersionName> spared =
-                left.spared().stream().map(Spared.Version::name).collect(Collectors.toSet());
-        for (VersionName version : versions) {
-            call.trail.add(
-                    Map.of("key", version.key(), "versionId", version.versionId()),
-                    spared.contains(version) ? "Spared" : AuditEntry.OK);
-        }
+        left.spared().forEach(version -> call.trail.add(targetOf(version.name()), "Spared"));
         call.reply(left);
+    }
+
+    private static Map<String, String> targetOf(VersionName version) {
+        return Map.of("key", version.key(), "versionId", version.versionId());
     }
 
     private static OptionalLong quota(String bytes) throws ObjectStoreException {

@@ -1,27 +1,25 @@
 package io.onefold.server.internal.admin;
 
 import io.onefold.server.internal.log.AuditEntry;
+import io.onefold.server.internal.node.Secrets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Set;
 
 /** What the audit log is told of one request to the admin port. */
 final class Trail {
-    private record Item(Map<String, String> target, String result) {}
 
-    final String requestId = HexFormat.of()
-            .withUpperCase()
-            .toHexDigits(ThreadLocalRandom.current().nextLong());
-    private final List<Item> items = new ArrayList<>();
+    final String requestId = Secrets.randomHex(8);
+    private final Map<Map<String, String>, String> results = new LinkedHashMap<>();
     private String result = AuditEntry.OK;
 
-    /** For a request that names what it acts on in its body. */
+    /** For a request that names what it acts on in its body. A later call for the same target replaces its result. */
     void add(Map<String, String> target, String itemResult) {
-        items.add(new Item(target, itemResult));
+        results.put(target, itemResult);
     }
 
     void fail(Problem problem) {
@@ -35,8 +33,8 @@ final class Trail {
             return List.of();
         }
         List<AuditEntry> entries = new ArrayList<>();
-        for (Item item : items.isEmpty() ? List.of(new Item(Map.of(), result)) : items) {
-            Map<String, String> target = new HashMap<>(item.target);
+        for (Map<String, String> item : results.isEmpty() ? Set.of(Map.<String, String>of()) : results.keySet()) {
+            Map<String, String> target = new HashMap<>(item);
             route.parameters.forEach(name -> target.put(name, call.parameter(name)));
             entries.add(new AuditEntry(
                     Instant.now(),
@@ -46,7 +44,7 @@ final class Trail {
                     call.remoteAddress().getHostAddress(),
                     route.method + " " + route.path,
                     target,
-                    result.equals(AuditEntry.OK) ? item.result : result));
+                    result.equals(AuditEntry.OK) ? results.getOrDefault(item, result) : result));
         }
         return entries;
     }

@@ -155,8 +155,8 @@ public final class Cli {
         return CommandAudit.run(
                 command,
                 List.of(args),
-                () -> ((Subcommand) command.commandSpec().userObject())
-                        .run(terminal.withDefaults(settings.variables())));
+                audit -> ((Subcommand) command.commandSpec().userObject())
+                        .run(terminal.forCommand(settings.variables(), audit)));
     }
 
     /** The settings go right after the command's own words, where they cannot be taken for a value or a name. */

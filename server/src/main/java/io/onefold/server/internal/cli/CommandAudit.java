@@ -2,6 +2,7 @@ package io.onefold.server.internal.cli;
 
 import io.onefold.server.internal.log.AuditEntry;
 import io.onefold.server.internal.log.AuditLog;
+import io.onefold.server.internal.storage.IssuedKey;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -17,28 +18,40 @@ final class CommandAudit {
 
     private CommandAudit() {}
 
-    static int run(ParseResult command, List<String> arguments, Terminal.Work<Integer> work) throws IOException {
+    /** A command, which may add lines of its own. */
+    interface Work {
+        int run(AuditLog log) throws IOException;
+    }
+
+    static int run(ParseResult command, List<String> arguments, Work work) throws IOException {
         String file = command.<@Nullable String>matchedOptionValue("--audit-log", null);
         String name = command.commandSpec().qualifiedName();
         if (file == null || isReading(command)) {
-            return work.run();
+            return work.run(AuditLog.NONE);
         }
-        AuditLog log = AuditLog.in(Arguments.path(file, "--audit-log"));
         Map<String, String> target = Map.of(
                 "arguments",
                 String.join(" ", arguments),
                 "pid",
                 String.valueOf(ProcessHandle.current().pid()));
-        // First, since a command that is killed halfway has changed things too.
-        log.record(List.of(entry(name, target, "Started")));
-        String result = "Failed";
-        try {
-            int exitCode = work.run();
-            result = exitCode == Cli.SUCCESS ? AuditEntry.OK : result;
-            return exitCode;
-        } finally {
-            log.record(List.of(entry(name, target, result)));
+        try (AuditLog log = AuditLog.in(Arguments.path(file, "--audit-log"))) {
+            // First, since a command that is killed halfway has changed things too.
+            log.record(List.of(entry(name, target, "Started")));
+            String result = "Failed";
+            try {
+                int exitCode = work.run(log);
+                result = exitCode == Cli.SUCCESS ? AuditEntry.OK : result;
+                return exitCode;
+            } finally {
+                log.record(List.of(entry(name, target, result)));
+            }
         }
+    }
+
+    /** The one change that a command's arguments do not name. */
+    static void recordNewKey(AuditLog log, IssuedKey key) {
+        log.record(List.of(
+                entry("onefold user", Map.of("name", key.name(), "accessKey", key.accessKey()), AuditEntry.OK)));
     }
 
     private static boolean isReading(ParseResult command) {

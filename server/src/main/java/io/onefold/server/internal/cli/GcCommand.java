@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.server.internal.storage.Collected;
+import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
@@ -39,6 +40,9 @@ final class GcCommand implements Subcommand {
         }
         Collected collected;
         try (Storage storage = data.open(terminal)) {
+            if (storage instanceof EmbeddedStorage held) {
+                held.caretaker().auditTo(terminal.audit());
+            }
             collected = StageLine.follow(
                     terminal, storage, JobKind.COLLECTION, "collecting", () -> storage.collect(throttled));
         }

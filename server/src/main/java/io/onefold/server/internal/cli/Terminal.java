@@ -2,6 +2,7 @@ package io.onefold.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.onefold.server.internal.log.AuditLog;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +26,7 @@ public final class Terminal {
     private final StopSignal stop;
     private final ReentrantLock errLock = new ReentrantLock();
     private boolean statusShown;
+    private AuditLog audit = AuditLog.NONE;
 
     /** Asks a person without showing the answer, which is empty if nobody is there. */
     public interface Prompt {
@@ -56,13 +58,16 @@ public final class Terminal {
     }
 
     /** The same terminal, where these variables count unless the environment has them. */
-    Terminal withDefaults(Map<String, String> variables) {
-        if (variables.isEmpty()) {
-            return this;
-        }
+    Terminal forCommand(Map<String, String> variables, AuditLog log) {
         Map<String, String> all = new HashMap<>(environment);
         variables.forEach((name, value) -> all.put(name, variable(name).orElse(value)));
-        return new Terminal(in, out.sink, err, all, interactive, prompt, stop);
+        Terminal terminal = new Terminal(in, out.sink, err, all, interactive, prompt, stop);
+        terminal.audit = log;
+        return terminal;
+    }
+
+    AuditLog audit() {
+        return audit;
     }
 
     InputStream in() {

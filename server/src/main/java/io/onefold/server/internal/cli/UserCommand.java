@@ -85,6 +85,7 @@ final class UserCommand implements Subcommand {
                         + (storage.condition().encrypted() ? ", encrypted" : ", without encryption"));
             }
             IssuedKey key = issue.to(storage.accounts(), name, pair);
+            CommandAudit.recordNewKey(terminal.audit(), key);
             String secretKey = key.secretKey();
             if (secretKey == null) {
                 json.print(terminal, key, outcome + name + "; the access key is " + key.accessKey());

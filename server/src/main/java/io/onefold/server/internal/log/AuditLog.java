@@ -3,8 +3,10 @@ package io.onefold.server.internal.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.core.OnefoldException;
+import io.onefold.objects.Expired;
 import io.onefold.server.internal.text.Failures;
 import io.onefold.server.internal.text.Json;
+import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,66 +14,98 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/**
- * Appends JSON lines to a file. It opens the file for each write, so that it can be rotated by renaming, and a server and commands
- * can share it.
- */
-public final class AuditLog {
-    public static final AuditLog NONE = new AuditLog(null);
+/** Appends JSON lines to a file, which a server and commands can share. It can be rotated by renaming it. */
+public final class AuditLog implements Closeable {
+    public static final AuditLog NONE = new AuditLog(null, Duration.ZERO);
+
+    private static final Duration ROTATION_DELAY = Duration.ofSeconds(1);
 
     private final @Nullable Path file;
-    private final AtomicLong missed = new AtomicLong();
+    private final long rotationDelayNanos;
+    private final ReentrantLock lock = new ReentrantLock();
 
-    private AuditLog(@Nullable Path file) {
+    /** Unlike a channel, a stream writes all in one call, and also for a thread that has been interrupted. */
+    private @Nullable FileOutputStream out;
+
+    private long openedNanos;
+    private long missed;
+
+    private AuditLog(@Nullable Path file, Duration rotationDelay) {
         this.file = file;
+        this.rotationDelayNanos = rotationDelay.toNanos();
     }
 
     /** Throws unless the file can be written. */
     public static AuditLog in(Path file) throws IOException {
+        return in(file, ROTATION_DELAY);
+    }
+
+    /** Lines may go to a renamed file for as long as {@code rotationDelay}. */
+    static AuditLog in(Path file, Duration rotationDelay) throws IOException {
         try {
-            append(file, "");
+            open(file).close();
         } catch (IOException e) {
             throw new OnefoldException("the audit log cannot be written: " + Failures.describe(e), e);
         }
-        return new AuditLog(file);
+        return new AuditLog(file, rotationDelay);
     }
 
     public boolean isKept() {
         return file != null;
     }
 
+    /** Records what lifecycle rules have deleted. */
+    public void recordExpiry(List<Expired> deletions) {
+        if (isKept()) {
+            record(deletions.stream().map(AuditEntry::of).toList());
+        }
+    }
+
     /** The change has happened, so a failure here is only reported. */
     public void record(List<AuditEntry> entries) {
-        if (file == null) {
+        if (file == null || entries.isEmpty()) {
             return;
         }
+        lock.lock();
         try {
             StringBuilder lines = new StringBuilder();
             for (AuditEntry entry : entries) {
                 lines.append(Json.write(entry)).append('\n');
             }
-            append(file, lines.toString());
-            long gap = missed.getAndSet(0);
-            if (gap > 0) {
+            streamTo(file).write(lines.toString().getBytes(UTF_8));
+            if (missed > 0) {
                 LoggerFactory.getLogger(AuditLog.class)
-                        .warn("The audit log is being written again, and lacks {} lines", gap);
+                        .warn("The audit log is being written again, and lacks {} lines", missed);
+                missed = 0;
             }
         } catch (IOException e) {
-            if (missed.getAndAdd(entries.size()) == 0) {
+            if (missed == 0) {
                 LoggerFactory.getLogger(AuditLog.class)
                         .error("The audit log cannot be written: {}", Failures.describe(e));
             }
+            missed += entries.size();
+        } finally {
+            lock.unlock();
         }
     }
 
-    private static void append(Path file, String lines) throws IOException {
-        // Unlike a channel, this stream writes all in one call, and also for a thread that has been interrupted.
+    private OutputStream streamTo(Path path) throws IOException {
+        if (out == null || System.nanoTime() - openedNanos >= rotationDelayNanos) {
+            close();
+            out = open(path);
+            openedNanos = System.nanoTime();
+        }
+        return out;
+    }
+
+    private static FileOutputStream open(Path file) throws IOException {
         if (Files.notExists(file)) {
             Files.newByteChannel(
                             file,
@@ -79,8 +113,16 @@ public final class AuditLog {
                             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))
                     .close();
         }
-        try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
-            out.write(lines.getBytes(UTF_8));
+        return new FileOutputStream(file.toFile(), true);
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.lock();
+        try (OutputStream open = out) {
+            out = null;
+        } finally {
+            lock.unlock();
         }
     }
 }

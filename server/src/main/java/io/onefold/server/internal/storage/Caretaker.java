@@ -11,6 +11,7 @@ import io.onefold.objects.Damage;
 import io.onefold.objects.ObjectStore;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.server.internal.log.AuditLog;
 import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.node.DataFolders;
 import io.onefold.server.internal.node.Logbook;
@@ -38,6 +39,7 @@ public final class Caretaker {
     private final Interruptions interruptions = new Interruptions();
     private final JobBoard jobs = new JobBoard();
     private volatile Rewrite rewrite = () -> {};
+    private volatile AuditLog audit = AuditLog.NONE;
 
     Caretaker(Holding holding) {
         this.holding = holding;
@@ -61,6 +63,11 @@ public final class Caretaker {
     /** Has {@code rewrite} run whenever a folder may have joined the store. */
     public void whenFoldersChange(Rewrite rewrite) {
         this.rewrite = rewrite;
+    }
+
+    /** Has what the lifecycle rules delete before a collection recorded there. */
+    public void auditTo(AuditLog log) {
+        audit = log;
     }
 
     Condition condition() {
@@ -111,7 +118,7 @@ public final class Caretaker {
     private long expire(List<String> warnings) throws IOException {
         ObjectStore store = holding.objects();
         try {
-            return store.expire();
+            return store.expire(audit::recordExpiry);
         } catch (OnefoldException e) {
             warnings.add("not all lifecycle rules could be applied: " + Failures.describe(e));
             return 0;

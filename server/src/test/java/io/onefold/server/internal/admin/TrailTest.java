@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TrailTest {
     @Test
-    void aRevokedKeyAndTheKeysOfAFailedDeletionAreNamed(@TempDir Path temp) throws IOException {
+    void accessKeysAndTheKeysOfAFailedDeletionAreNamed(@TempDir Path temp) throws IOException {
         Path store = temp.resolve("store");
         Path audit = temp.resolve("audit");
         String accessKey;
@@ -26,11 +26,19 @@ class TrailTest {
 
             admin.send(Route.REVOKE_KEY, "{\"accessKey\": \"hunter2\"}", "name", "ann");
             admin.send(Route.REVOKE_KEY, "{\"accessKey\": \"" + accessKey + "\"}", "name", "ann");
+            admin.send(
+                    Route.ADD_KEY,
+                    "{\"accessKey\": \"second-key\", \"secretKey\": \"hunter2-hunter2\"}",
+                    "name",
+                    "ann");
+            admin.send(Route.DELETE_VERSIONS, "[{\"key\": \"tuesday\", \"versionId\": \"null\"}]", "bucket", "absent");
             admin.send(Route.DELETE_OBJECTS, "[\"monday\"]", "bucket", "absent");
         }
 
         assertThat(Files.readAllLines(audit))
-                .hasSize(3)
+                .hasSize(5)
+                .anyMatch(line -> line.contains("second-key") && line.contains("\"OK\""))
+                .anyMatch(line -> line.contains("tuesday") && line.contains("NoSuchBucket"))
                 .noneMatch(line -> line.contains("hunter2"))
                 .anyMatch(line -> line.contains(accessKey) && line.contains("\"OK\""))
                 .anyMatch(line -> line.contains("monday") && line.contains("NoSuchBucket"));

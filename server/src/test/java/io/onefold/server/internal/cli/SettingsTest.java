@@ -3,9 +3,15 @@ package io.onefold.server.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.onefold.objects.LifecycleRule;
+import io.onefold.server.Fixtures;
+import io.onefold.server.internal.storage.EmbeddedStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -130,11 +136,33 @@ class SettingsTest {
     void onlyCommandsThatMayChangeTheStoreAreAudited() throws IOException {
         Path file = config("data = 'store'\naudit-log = 'audit'");
 
-        shell.run("user", "add", "list", "--config", file).succeeds();
+        JsonNode key = shell.run("user", "add", "list", "--json", "--config", file)
+                .succeeds()
+                .json();
         shell.run("user", "list", "--config", file).succeeds();
         shell.run("ls", "--config", file).succeeds();
 
-        assertThat(Files.readAllLines(temp.resolve("audit"))).hasSize(2).allMatch(line -> line.contains("user add"));
+        assertThat(Files.readAllLines(temp.resolve("audit")))
+                .satisfiesExactly(
+                        started -> assertThat(started).contains("user add", "Started"),
+                        issued -> assertThat(issued)
+                                .contains(key.get("accessKey").asText())
+                                .doesNotContain(key.get("secretKey").asText()),
+                        ended -> assertThat(ended).contains("user add", "OK"));
+    }
+
+    @Test
+    void whatTheRulesDeleteInACollectionIsAudited() throws IOException {
+        Path file = config("data = 'store'\naudit-log = 'audit'");
+        put("--config", file).succeeds();
+        try (EmbeddedStorage storage = Fixtures.openStorage(temp.resolve("store"))) {
+            LifecycleRule rule = LifecycleRule.named("all").withExpiryDate(LocalDate.of(2020, 1, 1));
+            storage.objectStore().configure("bucket", settings -> settings.withLifecycle(List.of(rule)));
+        }
+        shell.run("gc", "--config", file).succeeds();
+        assertThat(Files.readString(temp.resolve("audit")))
+                .contains(
+                        "\"via\":\"lifecycle\",\"action\":\"DeleteObject\",\"target\":{\"bucket\":\"bucket\",\"key\":\"key\"}");
     }
 
     @Test
