@@ -35,6 +35,11 @@ public interface Flow extends Closeable {
     /** Runs a step for each partition, and returns when all have ended. It may read only the given channels. */
     void run(int partitions, List<Channel<?>> reads, Step step) throws IOException;
 
+    /** The same, and calls {@code finished} for each partition as it ends, if the engine can tell. */
+    default void run(int partitions, List<Channel<?>> reads, Step step, Runnable finished) throws IOException {
+        run(partitions, reads, step);
+    }
+
     /** Brings what was sent to partition 0 here. */
     void fetch(int channel, Sink<Bytes> chunks) throws IOException;
 

@@ -1,5 +1,6 @@
 package io.onefold.tiering.internal.flow;
 
+import io.onefold.balancer.Step;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.work.Workers;
 import io.onefold.tiering.internal.cloud.Sink;
@@ -36,12 +37,16 @@ public record LocalEngine(int threads, int partitionBlocks, long bufferBytes) im
         return new Flow() {
             @Override
             public void run(int partitions, List<Channel<?>> reads, Step step) throws IOException {
+                run(partitions, reads, step, () -> {});
+            }
+
+            @Override
+            public void run(int partitions, List<Channel<?>> reads, Step step, Runnable finished) throws IOException {
                 Set<Integer> readable = reads.stream().map(Channel::number).collect(Collectors.toSet());
-                Threads.forEach(
-                        partitions,
-                        threads,
-                        Thread.ofPlatform().daemon(),
-                        number -> Part.run(step, vault, number, new Ends(spill, readable, number)));
+                Threads.forEach(partitions, threads, Thread.ofPlatform().daemon(), number -> {
+                    Part.run(step, vault, number, new Ends(spill, readable, number));
+                    finished.run();
+                });
             }
 
             @Override

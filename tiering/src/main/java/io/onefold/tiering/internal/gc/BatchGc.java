@@ -60,7 +60,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
             Manifest manifest = tier.manifest().read();
             try (Flow flow = tier.engine().start(tier.vault())) {
                 GcSteps steps = steps(flow, manifest, 0);
-                steps.run(flow);
+                steps.run(flow, tier);
                 return Ledger.of(flow, steps).report(tier.cloud());
             } catch (MissingObjectException e) {
                 if (tier.manifest().read().contents().equals(manifest.contents())) {
@@ -87,7 +87,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
             job = lease.number();
             GcSteps steps = steps(flow, lease.atStart(), job);
             try {
-                steps.run(flow);
+                steps.run(flow, tier);
             } catch (DamagedContainerException e) {
                 // Only the holder may say so: a job that has been replaced misses what its successor has deleted.
                 lease.end(now -> now.plusDamaged(e.container()));
@@ -143,6 +143,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
      * stays garbage however late it gets to that.
      */
     private void sweep(int job, Ledger ledger) throws IOException {
+        tier.tell("deleting what is unused");
         Cloud cloud = tier.cloud();
         cloud.deleteAll(
                 Ids.DATA,

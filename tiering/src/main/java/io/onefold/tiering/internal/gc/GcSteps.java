@@ -27,6 +27,7 @@ import io.onefold.tiering.internal.format.Offer;
 import io.onefold.tiering.internal.format.ProcessedPage;
 import io.onefold.tiering.internal.format.Slot;
 import io.onefold.tiering.internal.format.TierFile;
+import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -93,27 +94,32 @@ record GcSteps(
         return Math.clamp(Math.ceilDiv(flow.sum(RECIPE_ENTRIES), partitionBlocks), 1, Ids.MAX_PARTS);
     }
 
-    void run(Flow flow) throws IOException {
+    void run(Flow flow, OpenTier tier) throws IOException {
+        Stages stages = new Stages(flow, tier);
         int parts = 1 << bits;
-        flow.run(catalog.size(), List.of(), this::readCatalog);
-        flow.run(pageParts, List.of(STRETCHES), this::readRecipes);
-        flow.run(parts, List.of(), this::readIndex);
-        flow.run(parts, List.of(COPIES, REFERENCES), this::findAddresses);
+        stages.run("reading the catalog", catalog.size(), List.of(), this::readCatalog);
+        stages.run("reading the recipes", pageParts, List.of(STRETCHES), this::readRecipes);
+        stages.run("reading the index", parts, List.of(), this::readIndex);
+        stages.run("finding the live blocks", parts, List.of(COPIES, REFERENCES), this::findAddresses);
         flow.drop(COPIES);
         flow.drop(REFERENCES);
         if (!keeper.damaged().isEmpty()) {
-            flow.run(parts, List.of(), this::listRivalDeltas);
-            flow.run(parts, List.of(RIVAL_DELTAS), this::findBaseless);
+            stages.run("listing deltas", parts, List.of(), this::listRivalDeltas);
+            stages.run("checking their bases", parts, List.of(RIVAL_DELTAS), this::findBaseless);
         }
-        flow.run(parts, List.of(DEMANDS, BASELESS), this::demandBases);
-        flow.run(parts, List.of(DEMANDS, BASE_DEMANDS, BASELESS), this::chooseCopies);
+        stages.run("finding the bases", parts, List.of(DEMANDS, BASELESS), this::demandBases);
+        stages.run("choosing among copies", parts, List.of(DEMANDS, BASE_DEMANDS, BASELESS), this::chooseCopies);
         flow.drop(DEMANDS);
         flow.drop(BASE_DEMANDS);
-        flow.run(containerLists.size(), List.of(), this::readContainerList);
-        flow.run(parts, List.of(ROWS, KEPT, POINTERS), this::settleContainers);
+        stages.run("listing the containers", containerLists.size(), List.of(), this::readContainerList);
+        stages.run(
+                dryRun ? "judging containers" : "rewriting containers",
+                parts,
+                List.of(ROWS, KEPT, POINTERS),
+                this::settleContainers);
         if (!dryRun) {
-            flow.run(parts, List.of(NEW_INDEX), this::writeIndex);
-            flow.run(pageParts, List.of(STRETCHES, ANSWERS), this::writeRecipes);
+            stages.run("writing the index", parts, List.of(NEW_INDEX), this::writeIndex);
+            stages.run("writing the recipes", pageParts, List.of(STRETCHES, ANSWERS), this::writeRecipes);
         }
     }
 

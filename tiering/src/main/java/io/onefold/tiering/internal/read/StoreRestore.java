@@ -15,7 +15,9 @@ import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Selection;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,8 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
     public record Report(long objects, long bytes, long skipped, long failed, List<String> failures) {}
 
     private static final class Counts {
+        final LongAdder passedBytes = new LongAdder();
+        final LongAdder totalBytes = new LongAdder();
         final LongAdder objects = new LongAdder();
         final LongAdder bytes = new LongAdder();
         final LongAdder skipped = new LongAdder();
@@ -52,9 +56,9 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
     }
 
     public Report run(Selection which) throws IOException {
-        createBuckets(which);
-
         Counts counts = new Counts();
+        createBuckets(which, counts);
+        pass(0, counts);
         List<TierFile> files = new ArrayList<>();
         which.forEach(tier, file -> {
             if (files.size() == KEYS_AT_A_TIME) {
@@ -73,14 +77,13 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
     }
 
     /** A new bucket gets versioning and Object Lock if its files need them. One that exists is not changed. */
-    private void createBuckets(Selection which) throws IOException {
+    private void createBuckets(Selection which, Counts counts) throws IOException {
         Map<String, BucketSettings> needed = new TreeMap<>();
-        which.forEach(
-                tier,
-                file -> needed.put(
-                        file.name().bucket(),
-                        Transfers.roomFor(
-                                file.info(), needed.getOrDefault(file.name().bucket(), BucketSettings.defaults()))));
+        which.forEach(tier, file -> {
+            String bucket = file.name().bucket();
+            needed.put(bucket, Transfers.roomFor(file.info(), needed.getOrDefault(bucket, BucketSettings.defaults())));
+            counts.totalBytes.add(file.info().sizeBytes());
+        });
         for (Map.Entry<String, BucketSettings> bucket : needed.entrySet()) {
             try {
                 target.createBucket(bucket.getKey(), Users.FIRST, bucket.getValue());
@@ -94,11 +97,16 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
 
     private void restore(TierFile file, Counts counts) throws IOException {
         ObjectEntry version = file.version();
+        AtomicLong leftBytes = new AtomicLong(version.info().sizeBytes());
         try {
-            if (target.transfers().adopt(file.name().bucket(), version, blob -> reader.read(file, blob))) {
+            if (target.transfers()
+                    .adopt(
+                            file.name().bucket(),
+                            version,
+                            blob -> counted(reader.read(file, blob), leftBytes, counts))) {
                 counts.objects.increment();
                 counts.bytes.add(version.info().sizeBytes());
-                tier.advance("restoring", counts.bytes.sum(), 0, "bytes");
+
             } else {
                 counts.skipped.increment();
             }
@@ -107,5 +115,25 @@ public record StoreRestore(OpenTier tier, TierReader reader, TableObjectStore ta
                 counts.failures.add(String.valueOf(e.getMessage()));
             }
         }
+        pass(leftBytes.get(), counts);
+    }
+
+    /** A version's blobs may have more bytes than its size, which is all that counts. */
+    private InputStream counted(InputStream blob, AtomicLong leftBytes, Counts counts) {
+        return new FilterInputStream(blob) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                int count = in.read(buffer, offset, length);
+                long bytes = Math.clamp(count, 0, leftBytes.get());
+                leftBytes.addAndGet(-bytes);
+                pass(bytes, counts);
+                return count;
+            }
+        };
+    }
+
+    private void pass(long bytes, Counts counts) {
+        counts.passedBytes.add(bytes);
+        tier.advance("restoring", counts.passedBytes.sum(), counts.totalBytes.sum(), "bytes");
     }
 }
