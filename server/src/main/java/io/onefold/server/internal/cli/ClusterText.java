@@ -21,7 +21,7 @@ final class ClusterText {
                 "\n",
                 Text.table(rows, LEFT_ALIGNED_COLUMNS),
                 "",
-                "status    " + cluster.status() + meaning(cluster.status()),
+                "status    " + cluster.status() + meaning(cluster.status()) + damage(cluster.damagedPacks()),
                 "code      " + cluster.erasure() + ", in " + Text.count(cluster.groups(), "group"),
                 "survives  " + survival(cluster),
                 "moving    " + moves(cluster));
@@ -63,6 +63,13 @@ final class ClusterText {
             case "degraded" -> ": all data can be read, and a node is down or repairs are owed";
             default -> "";
         };
+    }
+
+    private static String damage(int packs) {
+        return packs == 0
+                ? ""
+                : "\ndamage    " + Text.count(packs, "pack")
+                        + " gave wrong bytes; 'onefold repair' mends what it can, and names the objects to store again";
     }
 
     private static String survival(ClusterStatus cluster) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param moving components that are being copied now
  * @param toMove components that are not where the plan wants them
  * @param toRebuild components that lack data, or whose disk is down
+ * @param damagedPacks those that have given wrong bytes, and are not yet mended or collected
  */
 public record ClusterStatus(
         String cluster,
@@ -26,6 +27,7 @@ public record ClusterStatus(
         int moving,
         int toMove,
         int toRebuild,
+        int damagedPacks,
         long raftEntries,
         List<Node> nodes) {
 

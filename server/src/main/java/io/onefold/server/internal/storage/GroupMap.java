@@ -7,10 +7,9 @@ import org.jspecify.annotations.Nullable;
  * Where each group's components are.
  *
  * @param spare for each group, how many more of its components may be lost; negative if it cannot be read now
- * @param damagedPacks those that have given wrong bytes, and are not yet mended or collected
  * @param moves the first of the components that are being copied or rebuilt now
  */
-public record GroupMap(List<Integer> spare, int damagedPacks, List<Row> rows, List<Move> moves) {
+public record GroupMap(List<Integer> spare, List<Row> rows, List<Move> moves) {
     /**
      * What one node holds.
      *

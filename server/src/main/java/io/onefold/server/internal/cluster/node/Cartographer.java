@@ -22,7 +22,7 @@ record Cartographer(Layout layout, int dataFragments, Predicate<Site> isUp) {
     /** Where a node has several letters for one group, the later of these is shown. */
     private static final String BY_WEIGHT = ".wpiord";
 
-    GroupMap draw(int damagedPacks) {
+    GroupMap draw() {
         Map<Id, StringBuilder> cells = new LinkedHashMap<>();
         layout.members()
                 .keySet()
@@ -45,7 +45,6 @@ record Cartographer(Layout layout, int dataFragments, Predicate<Site> isUp) {
         }
         return new GroupMap(
                 layout.groups().stream().map(this::spareIn).toList(),
-                damagedPacks,
                 cells.entrySet().stream()
                         .map(row -> new GroupMap.Row(
                                 row.getKey().toString(), row.getValue().toString()))

@@ -90,6 +90,7 @@ record Overview(MemberEngine engine, RatisConsensus raft, ObjectStore objects, B
                 count(layout, each -> each.transfer() != null),
                 count(layout, Overview::isAway),
                 count(layout, each -> !each.whole()),
+                state.damaged().size(),
                 raft.entries(),
                 nodes);
     }
@@ -103,7 +104,7 @@ record Overview(MemberEngine engine, RatisConsensus raft, ObjectStore objects, B
                 : engine.storage().gauges().byNode().keySet();
         return new Cartographer(
                         layout, control.erasure().data(), site -> layout.isUp(site) && answering.contains(site.node()))
-                .draw(control.state().damaged().size());
+                .draw();
     }
 
     private static boolean catchUp(Control control) throws IOException {

@@ -46,7 +46,7 @@ class CartographerTest {
                 .toList();
 
         GroupMap map =
-                new Cartographer(new Layout(0, members, groups, 0, 0), 1, site -> !site.equals(SITES.get(2))).draw(0);
+                new Cartographer(new Layout(0, members, groups, 0, 0), 1, site -> !site.equals(SITES.get(2))).draw();
 
         assertThat(map.rows()).map(GroupMap.Row::cells).containsExactly("wor", "pii", ".dd");
         assertThat(map.spare()).containsExactly(1, 0, -1);

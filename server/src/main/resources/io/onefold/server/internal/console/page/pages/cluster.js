@@ -7,8 +7,8 @@ import { racks } from "../parts/racks.js";
 import { safetyOfCluster, safetyOfStore } from "../parts/safety.js";
 import { answer, badge, card, fillMeter, heading, name, notice } from "../parts/widgets.js";
 
-function summary(cluster, map) {
-  const { tone, headline, text } = safetyOfCluster(cluster, map);
+function summary(cluster) {
+  const { tone, headline, text } = safetyOfCluster(cluster);
   const up = cluster.nodes.filter((node) => node.up).length;
   const voters =
     cluster.spareVoters < 0
@@ -86,7 +86,7 @@ export default {
       cluster
         ? [
             heading("Cluster", `Erasure code ${cluster.erasure}, as this node sees it.`),
-            summary(cluster, map),
+            summary(cluster),
             racks(cluster, view),
             map.spare.length > 0 && [groupMap(map, cluster.nodes), moves(map, cluster)],
           ]

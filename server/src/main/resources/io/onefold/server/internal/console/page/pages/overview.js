@@ -11,8 +11,8 @@ const SAVED = "How much have I saved?";
 const FULL = "When will the disks be full?";
 const DAY_SECONDS = 86_400;
 
-function safety({ server, protection, cluster, map }) {
-  const { tone, headline, text } = cluster ? safetyOfCluster(cluster, map) : safetyOfStore(protection, server);
+function safety({ server, protection, cluster }) {
+  const { tone, headline, text } = cluster ? safetyOfCluster(cluster) : safetyOfStore(protection, server);
   const scrub = protection.lastScrub ? `Last scrubbed ${ago(protection.lastScrub)}` : "Not scrubbed yet";
   return answer(
     "Is my data safe?",
@@ -117,14 +117,13 @@ export default {
 
   async load() {
     const [server, protection] = await Promise.all([get("server"), get("protection")]);
-    const [cluster, map, usage, growth, tier] = await Promise.all([
+    const [cluster, usage, growth, tier] = await Promise.all([
       server.cluster ? get("cluster") : null,
-      server.cluster ? get("cluster/groups") : null,
       tryGet("usage"),
       tryGet("history"),
       tryGet("tier"),
     ]);
-    return { server, protection, cluster, map, usage, growth, tier };
+    return { server, protection, cluster, usage, growth, tier };
   },
 
   render(data, view) {

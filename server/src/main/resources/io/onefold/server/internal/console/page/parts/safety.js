@@ -38,7 +38,8 @@ export function safetyOfStore(store, { mostFoldersOnADisk }) {
     : verdict("good", "Yes", `${survival}.`);
 }
 
-export function safetyOfCluster(cluster, { damagedPacks }) {
+export function safetyOfCluster(cluster) {
+  const { damagedPacks } = cluster;
   const ofNodes = safetyOfNodes(cluster);
   const damage = `${count(damagedPacks, "pack")} gave wrong bytes. A repair mends what it can, and names the objects to store again.`;
   return damagedPacks > 0 && ofNodes.tone !== "bad" ? verdict("bad", "Damage was found", damage) : ofNodes;
