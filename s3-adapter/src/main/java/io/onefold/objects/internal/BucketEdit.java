@@ -180,7 +180,7 @@ final class BucketEdit {
             throw new ObjectStoreException(
                     Reason.QUOTA_EXCEEDED,
                     "the write would take bucket '" + bucket.name() + "' past its quota of " + quota.getAsLong()
-                            + " bytes; its versions and unfinished uploads have " + givenBytes);
+                            + " bytes; its versions and unfinished uploads have " + givenBytes + " bytes");
         }
     }
 

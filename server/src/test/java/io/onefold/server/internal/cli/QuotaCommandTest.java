@@ -28,7 +28,7 @@ class QuotaCommandTest extends CommandTestBase {
         onefold("quota", "bucket", "1MiB").succeeds();
         Path large = write("source/large", "x".repeat(8 << 20));
 
-        onefold("put", large, "bucket/large").exits(1, "quota", "onefold quota BUCKET SIZE");
+        onefold("put", large, "bucket/large").exits(1, "quota of 1.0 MiB", "have 5 B", "onefold quota BUCKET SIZE");
         onefold("put", large.getParent(), "bucket/folder/").exits(1, "onefold quota BUCKET SIZE");
         assertThat(keys()).containsExactly("first");
 
