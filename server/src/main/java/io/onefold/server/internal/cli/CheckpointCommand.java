@@ -252,7 +252,9 @@ final class CheckpointCommand implements Subcommand {
     /** The ranks have committed, so a failure here is only this one's, and loses nothing. */
     private static void collect(Terminal terminal, Onefold store) {
         try {
-            terminal.whileShowing("collecting", () -> store.maintenance().collect());
+            terminal.whileShowing(
+                    "collecting",
+                    () -> store.maintenance().watched(terminal.progress()).collect());
         } catch (IOException e) {
             terminal.say("no room was freed: " + Failures.describe(e));
         }

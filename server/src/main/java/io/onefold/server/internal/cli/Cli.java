@@ -92,16 +92,17 @@ public final class Cli {
                     .toArray(String[]::new));
         }
         String help = "onefold" + (args.length > 0 && named(args[0]).isPresent() ? " " + args[0] : "") + " --help";
+        Settings settings = new Settings();
         try {
-            return parseAndRun(args);
+            return parseAndRun(args, settings);
         } catch (ParameterException | UsageException e) {
-            terminal.say(describeUsage(e));
+            terminal.say(settings.withOrigins(describeUsage(e)));
             terminal.explain("Run '" + help + "' for more.\n");
             return WRONG_USAGE;
         } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
             // A signal's clean-up makes the command fail, which is no news to whoever sent the signal.
             if (!(e instanceof InterruptedIOException)) {
-                terminal.say(Failures.describe(e) + remedy(e));
+                terminal.say(settings.withOrigins(Failures.describe(e) + remedy(e)));
             }
             LoggerFactory.getLogger(Cli.class).debug("the command failed", e);
             return FAILURE;
@@ -129,7 +130,7 @@ public final class Cli {
         };
     }
 
-    private int parseAndRun(String[] args) throws IOException {
+    private int parseAndRun(String[] args, Settings settings) throws IOException {
         ParseResult root = parser(args).parseArgs(args);
         List<CommandLine> path = root.asCommandLineList();
         CommandLine commandLine = path.getLast();
@@ -146,35 +147,30 @@ public final class Cli {
             terminal.explain(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return WRONG_USAGE;
         }
-        Settings settings = new Settings(commandLine.getParseResult(), terminal);
+        settings.read(commandLine.getParseResult(), terminal);
         ParseResult command = settings.arguments().isEmpty()
                 ? commandLine.getParseResult()
                 : parseWith(settings, args, path.size() - 1);
         LogOption.applyEnvironment(terminal);
         beforeCommand.run();
-        return CommandAudit.run(
-                command,
-                List.of(args),
-                audit -> ((Subcommand) command.commandSpec().userObject())
-                        .run(terminal.forCommand(settings.variables(), audit)));
+        terminal.addVariables(settings.variables());
+        return CommandAudit.run(command, List.of(args), audit -> {
+            terminal.auditTo(audit);
+            try (Progress progress = terminal.progress()) {
+                return ((Subcommand) command.commandSpec().userObject()).run(terminal);
+            }
+        });
     }
 
     /** The settings go right after the command's own words, where they cannot be taken for a value or a name. */
     private static ParseResult parseWith(Settings settings, String[] args, int commandWords) {
         List<String> all = new ArrayList<>(List.of(args));
         all.addAll(commandWords, settings.arguments());
-        try {
-            return parser(args)
-                    .parseArgs(all.toArray(String[]::new))
-                    .asCommandLineList()
-                    .getLast()
-                    .getParseResult();
-        } catch (ParameterException e) {
-            throw new UsageException(settings.sourceOf(e.getArgSpec())
-                            .map(source -> source + ": ")
-                            .orElse("")
-                    + e.getMessage());
-        }
+        return parser(args)
+                .parseArgs(all.toArray(String[]::new))
+                .asCommandLineList()
+                .getLast()
+                .getParseResult();
     }
 
     /** With no arguments, it knows every command. */

@@ -1,5 +1,6 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.Secret;
 import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.CloudAddress;
@@ -8,6 +9,7 @@ import io.onefold.tiering.internal.cloud.S3Cloud;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Opening;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,7 +33,11 @@ final class CloudOption {
     }
 
     boolean isGiven() {
-        return url != null || endpoint != null;
+        return url != null;
+    }
+
+    boolean hasEndpoint() {
+        return endpoint != null;
     }
 
     CloudAddress address(Terminal terminal) {
@@ -41,16 +47,16 @@ final class CloudOption {
         if ("".equals(endpoint)) {
             throw new UsageException("--endpoint is empty; leave it out for Amazon's own");
         }
-        try {
-            return CloudAddress.parse(
-                    url,
-                    Optional.ofNullable(endpoint)
-                            .or(() -> terminal.variable("AWS_ENDPOINT_URL_S3"))
-                            .or(() -> terminal.variable("AWS_ENDPOINT_URL"))
-                            .orElse(""));
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
+        String place = url;
+        CloudAddress onAmazon = UsageException.unlessLegal("--cloud", () -> CloudAddress.parse(place, ""));
+        for (String source : List.of("--endpoint", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")) {
+            Optional<String> server =
+                    source.equals("--endpoint") ? Optional.ofNullable(endpoint) : terminal.variable(source);
+            if (server.isPresent()) {
+                return UsageException.unlessLegal(source, () -> CloudAddress.parse(place, server.get()));
+            }
         }
+        return onAmazon;
     }
 
     /** The keys in this command's environment, which a server that does the work may not have. */
@@ -69,12 +75,12 @@ final class CloudOption {
     /** Opens the tier with no store. */
     <T> T with(Terminal terminal, KeyOption key, Work<T> work) throws IOException {
         try (Cloud cloud = new S3Cloud(address(terminal), keys(terminal))) {
-            Opening opening = Opening.of(cloud).telling(notices(terminal)).watched(new StageLine(terminal));
+            Opening opening = Opening.of(cloud).telling(notices(terminal)).watched(terminal.progress());
             AtomicReference<@Nullable Secret> secret = new AtomicReference<>();
             OpenTier tier = key.unlock(terminal, secret::set, () -> opening.unlock(secret.get()));
             return work.with(tier, secret.get());
         } finally {
-            terminal.clearStatus();
+            terminal.progress().close();
         }
     }
 
@@ -82,8 +88,8 @@ final class CloudOption {
     static Consumer<String> notices(Terminal terminal) {
         AtomicBoolean hasWaited = new AtomicBoolean();
         return notice -> {
-            if (terminal.interactive()) {
-                terminal.showStatus(notice + " ...");
+            if (terminal.progress().isWanted()) {
+                terminal.progress().accept(Maintenance.Progress.of(notice));
             } else if (notice.startsWith("waiting") && !hasWaited.getAndSet(true)) {
                 terminal.say(notice);
             }

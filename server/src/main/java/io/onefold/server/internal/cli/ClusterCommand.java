@@ -1,11 +1,11 @@
 package io.onefold.server.internal.cli;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.cluster.node.StoppedNode;
 import io.onefold.server.internal.storage.ClusterAdmin;
 import io.onefold.server.internal.storage.ClusterStatus;
 import io.onefold.server.internal.storage.Storage;
-import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -139,8 +139,11 @@ final class ClusterCommand implements Subcommand {
                         false,
                         "is " + now.fate() + ", and some data cannot be read: see 'onefold verify'");
             }
-            String progress = node.address() + " still has " + Text.count(now.components(), "component") + " ...";
-            if (terminal.whileShowing(progress, () -> terminal.stop().isRaisedWithin(POLL))) {
+            int total = Math.max(node.components(), now.components());
+            terminal.progress()
+                    .accept(new Maintenance.Progress(
+                            "emptying " + node.address(), total - now.components(), total, "components"));
+            if (terminal.stop().isRaisedWithin(POLL)) {
                 break;
             }
         }

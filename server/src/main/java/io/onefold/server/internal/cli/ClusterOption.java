@@ -6,6 +6,7 @@ import io.onefold.server.internal.cluster.net.ClusterSecret;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,26 +64,34 @@ final class ClusterOption {
 
     void applyTo(NodeBuilder builder, Terminal terminal) {
         if (address == null) {
-            if (!peers.isEmpty() || join != null || rack != null || !capacities.isEmpty() || rebuildAfter != null) {
-                throw new UsageException(
-                        "a cluster's node needs --peer-listen HOST:PORT, where the other nodes reach it");
-            }
+            UsageException.refuseAny(
+                    Map.of(
+                            "--peers",
+                            !peers.isEmpty(),
+                            "--join",
+                            join != null,
+                            "--rack",
+                            rack != null,
+                            "--capacity",
+                            !capacities.isEmpty(),
+                            "--rebuild-after",
+                            rebuildAfter != null),
+                    "is for a cluster's node, which needs --peer-listen HOST:PORT, where the other nodes reach it");
             return;
         }
-        try {
-            ClusterOptions options = ClusterOptions.at(
-                            address, terminal.variable(ClusterSecret.VARIABLE).orElse(""))
-                    .capacityBytes(capacities.stream().map(Sizes::parse).toList())
-                    .remoteFingerprints(!localFingerprints);
-            if (!peers.isEmpty()) {
-                options.peers(addressesIn(peers));
-            }
-            Optional.ofNullable(join).ifPresent(options::join);
-            Optional.ofNullable(rack).ifPresent(options::rack);
-            Optional.ofNullable(rebuildAfter).ifPresent(options::rebuildAfter);
-            builder.cluster(options);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
+        String own = address;
+        String secret = terminal.variable(ClusterSecret.VARIABLE).orElse("");
+        ClusterOptions options =
+                UsageException.unlessLegal(() -> ClusterOptions.at(own, secret)).remoteFingerprints(!localFingerprints);
+        if (!peers.isEmpty()) {
+            UsageException.unlessLegal("--peers", () -> options.peers(addressesIn(peers)));
         }
+        UsageException.unlessLegal("--join", () -> Optional.ofNullable(join).map(options::join));
+        UsageException.unlessLegal("--rack", () -> Optional.ofNullable(rack).map(options::rack));
+        Optional.ofNullable(rebuildAfter).ifPresent(options::rebuildAfter);
+        UsageException.unlessLegal(
+                "--capacity",
+                () -> builder.cluster(options.capacityBytes(
+                        capacities.stream().map(Sizes::parse).toList())));
     }
 }

@@ -5,6 +5,7 @@ import io.onefold.core.StoreStats;
 import io.onefold.server.internal.storage.Savings;
 import io.onefold.server.internal.text.Text;
 import io.onefold.server.internal.transfer.EstimateFeed;
+import io.onefold.server.internal.transfer.SourceSize;
 import io.onefold.server.internal.transfer.Tally;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -50,12 +52,15 @@ final class EstimateCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        long totalBytes = checkSources();
+        List<Path> paths = checkSources();
+        LongSupplier totalBytes = terminal.progress().isWanted() && paths.size() == sources.size()
+                ? SourceSize.of(paths, List.of(DataOption.DEFAULT_FOLDER))
+                : () -> 0;
         Tally tally = new Tally(terminal::say);
         long memoryBytes = Math.max(Runtime.getRuntime().maxMemory() / 2, MIN_MEMORY_BYTES);
         try (Estimator estimator = new Estimator(deltas.enabled(), memoryBytes)) {
             EstimateFeed feed = new EstimateFeed(estimator, DataOption.DEFAULT_FOLDER, tally);
-            try (Progress progress = new Progress(terminal, "reading", tally, estimator::givenBytes, totalBytes)) {
+            try (Progress progress = terminal.progress().ofBytes("reading", estimator::givenBytes, totalBytes)) {
                 for (String source : sources) {
                     if (source.equals(STANDARD_INPUT)) {
                         feed.addStream(new PipeInput(terminal.in(), terminal.stop()), "standard input");
@@ -70,22 +75,19 @@ final class EstimateCommand implements Subcommand {
         }
     }
 
-    /** Finds a mistyped name before hours of reading. Returns the sources' size, or 0 if only reading will tell. */
-    private long checkSources() throws IOException {
+    /** Finds a mistyped name before hours of reading. Returns the sources but standard input. */
+    private List<Path> checkSources() throws IOException {
         if (Collections.frequency(sources, STANDARD_INPUT) > 1) {
             throw new UsageException("standard input can be read only once; give - once");
         }
-        long totalBytes = 0;
-        boolean known = !sources.contains(STANDARD_INPUT);
+        List<Path> paths = new ArrayList<>();
         for (String source : sources) {
             if (!source.equals(STANDARD_INPUT)) {
-                BasicFileAttributes file =
-                        Files.readAttributes(Arguments.path(source, "a path"), BasicFileAttributes.class);
-                known &= file.isRegularFile();
-                totalBytes += file.size();
+                paths.add(Arguments.path(source, "a path"));
+                Files.readAttributes(paths.getLast(), BasicFileAttributes.class);
             }
         }
-        return known ? totalBytes : 0;
+        return paths;
     }
 
     private static Report report(Estimator estimator, Tally.Totals totals) throws IOException {
@@ -103,8 +105,8 @@ final class EstimateCommand implements Subcommand {
     }
 
     private static String describe(Report report) {
-        String given =
-                "in " + Text.count(report.objects(), "object") + Progress.leftOut(report.skipped(), report.failed());
+        String given = "in " + Text.count(report.objects(), "object")
+                + ProgressText.leftOut(report.skipped(), report.failed());
         String table = SizeTable.of(report.givenBytes(), given, report.saved(), "estimated");
         return report.pessimistic()
                 ? table + "\n\nA real store may save more: some data changed while it was read, or did not fit in"

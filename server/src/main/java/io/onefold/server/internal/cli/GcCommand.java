@@ -39,12 +39,12 @@ final class GcCommand implements Subcommand {
             terminal.say("buckets share their data, so the whole store is collected");
         }
         Collected collected;
-        try (Storage storage = data.open(terminal)) {
+        try (Storage storage = data.open(terminal);
+                Progress progress = terminal.progress().ofJob("collecting", storage, JobKind.COLLECTION)) {
             if (storage instanceof EmbeddedStorage held) {
                 held.caretaker().auditTo(terminal.audit());
             }
-            collected = StageLine.follow(
-                    terminal, storage, JobKind.COLLECTION, "collecting", () -> storage.collect(throttled));
+            collected = storage.collect(throttled);
         }
         collected.warnings().forEach(terminal::say);
         json.print(

@@ -14,10 +14,6 @@ final class ListingOutput<T> implements Listing.Handler<T> {
     private final Function<T, String> row;
     private boolean begun;
 
-    interface Source<T> {
-        void forAll(Listing.Handler<T> handler) throws IOException;
-    }
-
     private ListingOutput(Terminal terminal, boolean json, String name, Function<T, String> row) {
         this.terminal = terminal;
         this.json = json;
@@ -26,7 +22,8 @@ final class ListingOutput<T> implements Listing.Handler<T> {
     }
 
     /** In JSON the entries are an array under {@code name}. */
-    static <T> void print(Terminal terminal, JsonOption json, String name, Source<T> source, Function<T, String> row)
+    static <T> void print(
+            Terminal terminal, JsonOption json, String name, Listing.Source<T> source, Function<T, String> row)
             throws IOException {
         ListingOutput<T> output = new ListingOutput<>(terminal, json.enabled, name, row);
         source.forAll(output);

@@ -32,7 +32,7 @@ final class LogOption {
 
     void apply() {
         if (!isJson() && !format.equalsIgnoreCase("text")) {
-            throw new UsageException("the log's format is text or json, not '" + format + "'");
+            throw new UsageException("--log-format is text or json, not '" + format + "'");
         }
         LogProvider.configure(levelNamed(level), isJson() ? LogFormat.JSON : LogFormat.TEXT);
     }

@@ -6,9 +6,13 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** What {@code bin/onefold} runs. */
 public final class Main {
+    /** A server's two ports get 30 seconds each. Beyond this it is stuck, as on a log that nobody reads, and a halt loses nothing. */
+    private static final long STOP_SECONDS = 80;
+
     private Main() {}
 
     public static void main(String[] args) {
@@ -29,7 +33,9 @@ public final class Main {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!exitCode.isDone() && stop.raise()) {
                 // After a signal the JVM would exit with 128 and the signal's number, which reads as a failure.
-                Runtime.getRuntime().halt(exitCode.join());
+                Runtime.getRuntime()
+                        .halt(exitCode.completeOnTimeout(Cli.FAILURE, STOP_SECONDS, TimeUnit.SECONDS)
+                                .join());
             }
         }));
         try {

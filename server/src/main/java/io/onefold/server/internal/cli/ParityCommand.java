@@ -86,12 +86,10 @@ final class ParityCommand implements Subcommand {
             ParityBuilder builder = UsageException.unlessLegal(this::builder);
             List<Path> paths = pathsOf(files);
             LongAdder done = new LongAdder();
+            long totalBytes =
+                    paths.stream().mapToLong(path -> path.toFile().length()).sum();
             ParityStats stats;
-            try (Progress progress = new Progress(
-                    terminal,
-                    "coding",
-                    done::sum,
-                    paths.stream().mapToLong(path -> path.toFile().length()).sum())) {
+            try (Progress progress = terminal.progress().ofBytes("coding", done::sum, () -> totalBytes)) {
                 stats = builder.progress(done::add).create(paths);
             }
             json.print(terminal, stats, ParityText.of(stats, erasure));
@@ -130,9 +128,9 @@ final class ParityCommand implements Subcommand {
             ParitySet found = ParitySet.in(Arguments.path(folder, "DIR"));
             ParitySet set = base == null ? found : found.withFilesIn(Arguments.path(base, "--base"));
             LongAdder done = new LongAdder();
+            long totalBytes = set.stats().inputBytes();
             ParityReport report;
-            try (Progress progress =
-                    new Progress(terminal, "checking", done::sum, set.stats().inputBytes())) {
+            try (Progress progress = terminal.progress().ofBytes("checking", done::sum, () -> totalBytes)) {
                 report = work.run(set.withProgress(done::add));
             }
             json.print(terminal, ParityText.json(report), ParityText.of(report));

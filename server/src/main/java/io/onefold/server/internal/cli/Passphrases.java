@@ -23,7 +23,8 @@ final class Passphrases {
             Terminal terminal, @Nullable String keyFile, @Nullable String passphraseFile, String variable)
             throws IOException {
         if (keyFile != null && passphraseFile != null) {
-            throw new UsageException("give a key file or a passphrase file, not both");
+            throw new UsageException(
+                    "give a key file or a passphrase file, not both '" + keyFile + "' and '" + passphraseFile + "'");
         }
         if (keyFile != null) {
             return Optional.of(Secret.keyFile(file(keyFile)));

@@ -1,95 +1,164 @@
 package io.onefold.server.internal.cli;
 
-import io.onefold.server.internal.text.Text;
-import io.onefold.server.internal.transfer.Tally;
+import io.onefold.core.Maintenance;
+import io.onefold.server.internal.storage.JobKind;
+import io.onefold.server.internal.storage.Listing;
+import io.onefold.server.internal.storage.Storage;
 import java.io.IOException;
-import java.util.Locale;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongFunction;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Shows how far a transfer is, on a terminal only. */
-final class Progress implements AutoCloseable {
+/**
+ * Shows a person the stage that a command is in, with its rate and the time left. A thread of its own draws the line, so a terminal
+ * that is not being read holds up no work. Closing erases the line, and the next report brings it back.
+ */
+final class Progress implements Consumer<Maintenance.Progress>, AutoCloseable {
     private static final long PERIOD_MILLIS = 250;
 
-    private final Terminal terminal;
-    private final String verb;
-    private final Tally tally;
-    private final LongSupplier movedBytes;
-    private final long totalBytes;
-    private final long startNanos = System.nanoTime();
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().factory());
+    private final StandardError err;
+    private final BooleanSupplier isWanted;
+    private @Nullable Line line;
 
-    /** {@code totalBytes} is 0 when it is not known. */
-    Progress(Terminal terminal, String verb, Tally tally, long totalBytes) {
-        this(terminal, verb, tally, tally::movedBytes, totalBytes);
+    /** Work that has to be asked how far it is. */
+    interface Source {
+        Optional<Maintenance.Progress> poll() throws IOException;
     }
 
-    /** For work that counts no objects. */
-    Progress(Terminal terminal, String verb, LongSupplier movedBytes, long totalBytes) {
-        this(terminal, verb, new Tally(terminal::say), movedBytes, totalBytes);
+    Progress(StandardError err, BooleanSupplier isWanted) {
+        this.err = err;
+        this.isWanted = isWanted;
     }
 
-    Progress(Terminal terminal, String verb, Tally tally, LongSupplier movedBytes, long totalBytes) {
-        this.terminal = terminal;
-        this.verb = verb;
-        this.tally = tally;
-        this.movedBytes = movedBytes;
-        this.totalBytes = totalBytes;
-        if (terminal.interactive()) {
-            show();
-            var unused = timer.scheduleWithFixedDelay(this::show, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
-            terminal.stop().onRaise(this::close);
+    /** If not, nothing need be counted for it. */
+    boolean isWanted() {
+        return isWanted.getAsBoolean();
+    }
+
+    @Override
+    public void accept(Maintenance.Progress step) {
+        if (isWanted()) {
+            show(step);
         }
     }
 
-    private void show() {
-        double seconds = Math.max(System.nanoTime() - startNanos, 1) / 1e9;
-        terminal.showStatus(verb + " " + line(tally.totals().objects(), movedBytes.getAsLong(), totalBytes, seconds));
+    /** Follows one of a store's jobs, which may be a server's. */
+    Progress ofJob(String stage, Storage storage, JobKind job) {
+        return following(stage, () -> storage.progressOf(job));
     }
 
-    static String line(long objects, long movedBytes, long totalBytes, double seconds) {
-        if (movedBytes == 0) {
-            return objects == 0 ? "..." : Text.count(objects, "object");
-        }
-        return (objects == 0 || totalBytes >= movedBytes ? "" : Text.count(objects, "object") + ", ")
-                + amounts(movedBytes, totalBytes, movedBytes / seconds, Text::size);
+    /** {@code totalBytes} gives 0 while that is not known. */
+    Progress ofBytes(String stage, LongSupplier doneBytes, LongSupplier totalBytes) {
+        return following(
+                stage,
+                () -> Optional.of(
+                        new Maintenance.Progress(stage, doneBytes.getAsLong(), totalBytes.getAsLong(), "bytes")));
     }
 
-    /** How much is done, and as far as they are known, of how much, at what rate and with how long to go. */
-    static String amounts(long done, long total, double perSecond, LongFunction<String> amount) {
-        boolean hasEnd = total > 0 && total >= done;
-        String text =
-                amount.apply(done) + (hasEnd ? " of " + amount.apply(total) + " (" + 100 * done / total + "%)" : "");
-        if (perSecond <= 0) {
-            return text;
+    /** Hands a listing's pages to {@code work}. For a person, it first counts them. */
+    <T> void forAll(String stage, String unit, Listing.Source<T> listing, Listing.Handler<T> work) throws IOException {
+        LongAdder total = new LongAdder();
+        LongAdder done = new LongAdder();
+        if (isWanted()) {
+            listing.forAll(page -> {
+                total.add(page.size());
+                accept(new Maintenance.Progress("counting", total.sum(), 0, unit));
+            });
+            close();
         }
-        long secondsLeft = (long) Math.ceil((total - done) / perSecond);
-        return text + ", " + amount.apply((long) perSecond) + "/s"
-                + (hasEnd ? String.format(Locale.ROOT, ", %d:%02d left", secondsLeft / 60, secondsLeft % 60) : "");
+        accept(new Maintenance.Progress(stage, 0, total.sum(), unit));
+        listing.forAll(page -> {
+            work.accept(page);
+            done.add(page.size());
+            accept(new Maintenance.Progress(stage, done.sum(), total.sum(), unit));
+        });
+    }
+
+    /** Shows {@code stage} until the source has something to tell. */
+    private Progress following(String stage, Source source) {
+        if (isWanted()) {
+            show(Maintenance.Progress.of(stage)).source = source;
+        }
+        return this;
+    }
+
+    private synchronized Line show(Maintenance.Progress step) {
+        if (line == null) {
+            line = new Line(step);
+            line.painter.start();
+        }
+        line.note(step);
+        return line;
     }
 
     @Override
     public void close() {
-        timer.close();
-        terminal.clearStatus();
+        Line shown;
+        synchronized (this) {
+            shown = line;
+            line = null;
+        }
+        if (shown != null) {
+            shown.closed.countDown();
+            Terminal.awaitBriefly(shown.painter);
+        }
     }
 
-    /** Prints the outcome of a transfer, and returns its exit code. */
-    static int report(Terminal terminal, JsonOption json, String verb, Tally tally) throws IOException {
-        Tally.Totals totals = tally.totals();
-        json.print(
-                terminal,
-                totals,
-                verb + " " + Text.count(totals.objects(), "object") + ", " + Text.size(totals.bytes())
-                        + leftOut(totals.skipped(), totals.failed()));
-        return totals.failed() > 0 ? Cli.FAILURE : Cli.SUCCESS;
-    }
+    private final class Line {
+        final CountDownLatch closed = new CountDownLatch(1);
+        final Thread painter =
+                Thread.ofPlatform().name("onefold-progress").daemon().unstarted(this::paint);
+        volatile Source source = Optional::empty;
 
-    static String leftOut(long skipped, long failed) {
-        return (skipped > 0 ? "; " + skipped + " skipped" : "") + (failed > 0 ? "; " + failed + " FAILED" : "");
+        private Maintenance.Progress first;
+        private Maintenance.Progress latest;
+        private long firstNanos = System.nanoTime();
+
+        Line(Maintenance.Progress step) {
+            first = step;
+            latest = step;
+        }
+
+        synchronized void note(Maintenance.Progress step) {
+            if (!step.stage().equals(first.stage())
+                    || !step.unit().equals(first.unit())
+                    || step.done() < first.done()) {
+                first = step;
+                firstNanos = System.nanoTime();
+            }
+            latest = step;
+        }
+
+        private synchronized String text() {
+            long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - firstNanos);
+            return ProgressText.of(
+                    latest, millis < PERIOD_MILLIS ? 0 : 1000.0 * (latest.done() - first.done()) / millis);
+        }
+
+        private void paint() {
+            try {
+                do {
+                    poll();
+                    err.showStatus(text());
+                } while (!closed.await(PERIOD_MILLIS, TimeUnit.MILLISECONDS));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } finally {
+                err.showStatus("");
+            }
+        }
+
+        private void poll() {
+            try {
+                source.poll().ifPresent(this::note);
+            } catch (IOException e) {
+                // The work itself will meet this, and report it.
+            }
+        }
     }
 }

@@ -9,6 +9,7 @@ import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.server.internal.admin.RemoteStorage;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.transfer.FolderUpload;
+import io.onefold.server.internal.transfer.SourceSize;
 import io.onefold.server.internal.transfer.Tally;
 import io.onefold.server.internal.transfer.Uploader;
 import java.io.FileInputStream;
@@ -18,6 +19,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.List;
+import java.util.function.LongSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -81,16 +84,17 @@ final class PutCommand implements Subcommand {
         data.requireOutside(path);
         if (attributes.isRegularFile()) {
             String fileKey = destination.isPrefix() ? key + path.getFileName() : key;
-            return put(terminal, attributes.size(), (uploader, tally) -> uploader.putFile(path, attributes, fileKey));
+            return put(terminal, attributes::size, (uploader, tally) -> uploader.putFile(path, attributes, fileKey));
         }
         if (!destination.isPrefix()) {
             throw new UsageException(
                     source + " is a folder, so it needs a prefix that ends in a slash: " + destination + "/");
         }
+        List<Path> storeFolders = data.folders().given();
         return put(
                 terminal,
-                0,
-                (uploader, tally) -> FolderUpload.run(path, key, data.folders().given(), uploader, tally));
+                terminal.progress().isWanted() ? SourceSize.of(List.of(path), storeFolders) : () -> 0,
+                (uploader, tally) -> FolderUpload.run(path, key, storeFolders, uploader, tally));
     }
 
     /** Before a store is made for them. */
@@ -108,14 +112,14 @@ final class PutCommand implements Subcommand {
         }
         return put(
                 terminal,
-                0,
+                () -> 0,
                 (uploader, tally) -> uploader.putStream(new PipeInput(pipe, terminal.stop()), name, destination.key()));
     }
 
-    private int put(Terminal terminal, long totalBytes, Upload upload) throws IOException {
+    private int put(Terminal terminal, LongSupplier totalBytes, Upload upload) throws IOException {
         Tally tally = new Tally(terminal::say);
         try (Storage storage = data.openOrCreate(terminal, deltas.enabled(), gpu.enabled());
-                Progress progress = new Progress(terminal, "storing", tally, totalBytes)) {
+                Progress progress = terminal.progress().ofBytes("storing", tally::movedBytes, totalBytes)) {
             if (!deltas.enabled() && storage instanceof RemoteStorage) {
                 terminal.say("--no-deltas is ignored: a server holds this store, and its own setting holds");
             }
@@ -125,6 +129,6 @@ final class PutCommand implements Subcommand {
             storage.ensureBucket(destination.bucket());
             upload.with(new Uploader(storage, destination.bucket(), tally), tally);
         }
-        return Progress.report(terminal, json, "stored", tally);
+        return ProgressText.report(terminal, json, "stored", tally);
     }
 }

@@ -68,7 +68,7 @@ final class RanksOption {
                 throw e;
             }
             try (Onefold store = opened) {
-                return work.run(Checkpoints.on(store, ranks).watched(new StageLine(terminal)), store);
+                return work.run(Checkpoints.on(store, ranks).watched(terminal.progress()), store);
             } catch (UsageException e) {
                 ranks.abort("rank " + rank + " failed: " + e.getMessage());
                 throw e;

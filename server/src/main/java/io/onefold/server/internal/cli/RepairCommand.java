@@ -43,13 +43,9 @@ final class RepairCommand implements Subcommand {
             terminal.say("buckets share their data, so the whole store is repaired");
         }
         Checked checked;
-        try (Storage storage = data.open(terminal)) {
-            checked = StageLine.follow(
-                    terminal,
-                    storage,
-                    JobKind.REPAIR,
-                    "repairing",
-                    () -> forgetLost ? repairAndForget(storage, terminal) : storage.repair());
+        try (Storage storage = data.open(terminal);
+                Progress progress = terminal.progress().ofJob("repairing", storage, JobKind.REPAIR)) {
+            checked = forgetLost ? repairAndForget(storage, terminal) : storage.repair();
             if (checked.protection().lostFolders() > 0 && storage instanceof RemoteStorage) {
                 terminal.say(
                         "a server holds this store and repairs onto its own --data folders; restart it to give it another");

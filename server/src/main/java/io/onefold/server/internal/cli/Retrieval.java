@@ -2,6 +2,7 @@ package io.onefold.server.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.Maintenance;
 import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.ObjectSource;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Writes an object, or a folder of them, to files or to standard output. */
 record Retrieval(Terminal terminal, JsonOption json, Location source, String versionId, String target) {
@@ -55,12 +57,12 @@ record Retrieval(Terminal terminal, JsonOption json, Location source, String ver
             FolderRestore folder =
                     new FolderRestore(objects, source.bucket(), path, origin.storeFolders(), restorer, tally);
             if (source.isPrefix()) {
-                getAll(folder, tally);
+                getAll(objects, folder, tally);
                 return;
             }
             try (Download download = origin.open(objects);
-                    Progress progress = new Progress(
-                            terminal, "restoring", tally, download.object().sizeBytes())) {
+                    Progress progress =
+                            terminal.progress().ofBytes("restoring", tally::movedBytes, download.object()::sizeBytes)) {
                 if (target.endsWith("/") || Files.isDirectory(path)) {
                     folder.restoreOne(download);
                 } else {
@@ -69,7 +71,7 @@ record Retrieval(Terminal terminal, JsonOption json, Location source, String ver
             }
         });
         // A pipe or device may well be standard output, where a report would spoil the content.
-        return special && !json.enabled ? Cli.SUCCESS : Progress.report(terminal, json, "restored", tally);
+        return special && !json.enabled ? Cli.SUCCESS : ProgressText.report(terminal, json, "restored", tally);
     }
 
     private static boolean isSpecial(Path path) {
@@ -91,8 +93,14 @@ record Retrieval(Terminal terminal, JsonOption json, Location source, String ver
         return Cli.SUCCESS;
     }
 
-    private void getAll(FolderRestore restore, Tally tally) throws IOException {
-        try (Progress progress = new Progress(terminal, "restoring", tally, 0)) {
+    private void getAll(ObjectSource objects, FolderRestore restore, Tally tally) throws IOException {
+        LongAdder totalBytes = new LongAdder();
+        if (terminal.progress().isWanted()) {
+            terminal.progress().accept(Maintenance.Progress.of("counting"));
+            objects.forAllObjects(
+                    source.bucket(), source.key(), page -> page.forEach(object -> totalBytes.add(object.sizeBytes())));
+        }
+        try (Progress progress = terminal.progress().ofBytes("restoring", tally::movedBytes, totalBytes::sum)) {
             restore.restoreAll(source.key());
         }
         if (tally.totals().objects() + tally.totals().failed() == 0) {

@@ -1,17 +1,16 @@
 package io.onefold.server.internal.cli;
 
-import io.onefold.core.Maintenance;
 import io.onefold.core.OnefoldException;
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.Versioning;
 import io.onefold.server.internal.storage.BucketSummary;
+import io.onefold.server.internal.storage.Listing;
 import io.onefold.server.internal.storage.ObjectSummary;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,7 +55,6 @@ final class RmCommand implements Subcommand {
     @Mixin
     private JsonOption json = new JsonOption();
 
-    private Consumer<Maintenance.Progress> progress = step -> {};
     private long objects;
     private long bytes;
 
@@ -74,9 +72,7 @@ final class RmCommand implements Subcommand {
     public int run(Terminal terminal) throws IOException {
         String versionId = version.of(location);
         checkIntent(!versionId.isEmpty());
-        if (recursive) {
-            progress = new StageLine(terminal);
-        }
+
         try (Storage storage = data.open(terminal)) {
             return versions || !versionId.isEmpty()
                     ? removeVersions(terminal, storage, versionId)
@@ -88,16 +84,16 @@ final class RmCommand implements Subcommand {
         Versioning versioning = storage.settings(location.bucket()).versioning();
         boolean wholeBucket = !location.hasSlash();
         if (wholeBucket) {
-            removeBucket(storage, versioning);
+            removeBucket(terminal, storage, versioning);
         } else if (recursive) {
-            storage.forAllObjects(location.bucket(), location.key(), page -> remove(storage, page));
+            removeAll(terminal, storage);
             if (objects == 0) {
                 throw Missing.prefix(location);
             }
         } else {
             removeObject(storage);
         }
-        terminal.clearStatus();
+
         long markers = versioning == Versioning.OFF ? 0 : objects;
         json.print(
                 terminal,
@@ -175,7 +171,7 @@ final class RmCommand implements Subcommand {
         }
     }
 
-    private void removeBucket(Storage storage, Versioning versioning) throws IOException {
+    private void removeBucket(Terminal terminal, Storage storage, Versioning versioning) throws IOException {
         BucketSummary bucket = storage.bucket(location.bucket());
         long held = bucket.objects();
         if (versioning != Versioning.OFF && held + bucket.noncurrentVersions() > 0) {
@@ -184,7 +180,7 @@ final class RmCommand implements Subcommand {
                     + "; give --recursive --versions to remove it with all that it holds");
         }
         if (recursive) {
-            storage.forAllObjects(location.bucket(), "", page -> remove(storage, page));
+            removeAll(terminal, storage);
         } else if (held > 0) {
             throw new OnefoldException("the bucket " + location + " holds " + Text.count(held, "object")
                     + "; add --recursive to remove it with all that it holds");
@@ -192,6 +188,11 @@ final class RmCommand implements Subcommand {
         if (!dryRun) {
             storage.deleteBucket(location.bucket());
         }
+    }
+
+    private void removeAll(Terminal terminal, Storage storage) throws IOException {
+        Listing.Source<ObjectSummary> all = pages -> storage.forAllObjects(location.bucket(), location.key(), pages);
+        terminal.progress().forAll(dryRun ? "counting" : "removing", "objects", all, page -> remove(storage, page));
     }
 
     private void removeObject(Storage storage) throws IOException {
@@ -210,6 +211,5 @@ final class RmCommand implements Subcommand {
                 : storage.delete(
                         location.bucket(), page.stream().map(ObjectSummary::key).toList());
         bytes += page.stream().mapToLong(ObjectSummary::sizeBytes).sum();
-        progress.accept(new Maintenance.Progress("removing", objects, 0, "objects"));
     }
 }

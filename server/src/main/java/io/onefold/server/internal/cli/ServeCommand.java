@@ -119,7 +119,7 @@ final class ServeCommand implements Subcommand {
         cluster.applyTo(builder, terminal);
         tier.applyTo(builder, terminal);
         setTls(builder);
-        setDomains(builder);
+        domains.forEach(domain -> UsageException.unlessLegal("--domain", () -> builder.domain(domain)));
         setCredentials(terminal, builder);
         try (Node node = data.key.unlock(terminal, builder::encryption, () -> start(terminal, builder))) {
             node.credentialsFile().ifPresent(file -> log.tell(terminal, "the S3 keys are in " + file));
@@ -128,7 +128,9 @@ final class ServeCommand implements Subcommand {
                     new Ready(node.s3Url(), node.adminUrl()),
                     "onefold ready s3=" + node.s3Url() + " admin=" + node.adminUrl());
             terminal.stop().await();
-            log.tell(terminal, "stopping, once the requests in flight have finished");
+            Terminal.awaitBriefly(Thread.ofPlatform()
+                    .daemon()
+                    .start(() -> log.tell(terminal, "stopping, once the requests in flight have finished")));
         }
         return Cli.SUCCESS;
     }
@@ -162,25 +164,14 @@ final class ServeCommand implements Subcommand {
         return file;
     }
 
-    private void setDomains(NodeBuilder builder) {
-        try {
-            domains.forEach(builder::domain);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException("--domain cannot be used: " + e.getMessage());
-        }
-    }
-
     private static void setCredentials(Terminal terminal, NodeBuilder builder) {
         Optional<String> accessKey = terminal.variable("ONEFOLD_ACCESS_KEY");
         Optional<String> secretKey = terminal.variable("ONEFOLD_SECRET_KEY");
         if (accessKey.isPresent() != secretKey.isPresent()) {
             throw new UsageException("set both ONEFOLD_ACCESS_KEY and ONEFOLD_SECRET_KEY, or neither");
         }
-        try {
-            accessKey.ifPresent(key -> builder.credentials(key, secretKey.orElseThrow()));
-        } catch (IllegalArgumentException e) {
-            throw new UsageException("ONEFOLD_ACCESS_KEY or ONEFOLD_SECRET_KEY cannot be used: " + e.getMessage());
-        }
+        accessKey.ifPresent(key -> UsageException.unlessLegal(
+                "ONEFOLD_ACCESS_KEY or ONEFOLD_SECRET_KEY", () -> builder.credentials(key, secretKey.orElseThrow())));
     }
 
     static InetSocketAddress parseAddress(String text) {

@@ -11,9 +11,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
@@ -34,11 +35,22 @@ final class Settings {
     private static final List<Set<String>> RIVALS =
             List.of(Set.of("key-file", "passphrase-file", "passphrase"), Set.of("peers", "join"));
 
-    private final Map<String, String> sources = new HashMap<>();
+    /** A setting that is not on the command line, under the name by which messages know it. */
+    private record Origin(String name, List<String> values, String source) {
+        boolean isMentionedIn(String message) {
+            return Stream.concat(Stream.of(name), values.stream())
+                    .filter(word -> !word.isEmpty())
+                    .anyMatch(word -> Pattern.compile("(?<![\\w/.-])" + Pattern.quote(word) + "(?![\\w/.-])")
+                            .matcher(message)
+                            .find());
+        }
+    }
+
+    private final List<Origin> origins = new ArrayList<>();
     private final List<String> arguments = new ArrayList<>();
     private final Map<String, String> variables = new HashMap<>();
 
-    Settings(ParseResult command, Terminal terminal) throws IOException {
+    void read(ParseResult command, Terminal terminal) throws IOException {
         if (command.commandSpec().findOption("--config") == null) {
             return;
         }
@@ -51,7 +63,10 @@ final class Settings {
         Optional<String> file = Optional.ofNullable(command.<@Nullable String>matchedOptionValue("--config", null))
                 .or(() -> terminal.variable(PREFIX + "CONFIG"));
         if (file.isPresent()) {
-            addFile(options, Arguments.path(file.get(), "--config"), decided);
+            if (!command.hasMatchedOption("--config")) {
+                origins.add(new Origin("--config", List.of(file.get()), PREFIX + "CONFIG"));
+            }
+            addFile(options, Arguments.path(file.get(), "--config"), terminal, decided);
         }
     }
 
@@ -69,16 +84,18 @@ final class Settings {
         return arguments;
     }
 
-    /** The secrets in the file, by the names of the variables that would override them. */
+    /** The secrets in the file that no variable overrides, by those variables' names. */
     Map<String, String> variables() {
         return variables;
     }
 
-    /** Where an option came from, unless that was the command line. */
-    Optional<String> sourceOf(@Nullable ArgSpec argument) {
-        return argument instanceof OptionSpec option
-                ? Optional.ofNullable(sources.get(keyOf(option)))
-                : Optional.empty();
+    /** Adds where the settings came from whose names or values are in an error's message. */
+    String withOrigins(String message) {
+        String mentioned = origins.stream()
+                .filter(origin -> origin.isMentionedIn(message) && !message.contains(origin.source))
+                .map(origin -> origin.name + " comes from " + origin.source)
+                .collect(Collectors.joining("; "));
+        return mentioned.isEmpty() ? message : message + " (" + mentioned + ")";
     }
 
     private static boolean isSetting(ParseResult command, OptionSpec option) {
@@ -110,7 +127,8 @@ final class Settings {
                 .ifPresent(any -> decided.addAll(withRivals("passphrase")));
     }
 
-    private void addFile(List<OptionSpec> options, Path file, Set<String> decided) throws IOException {
+    private void addFile(List<OptionSpec> options, Path file, Terminal terminal, Set<String> decided)
+            throws IOException {
         Map<String, List<String>> settings = ConfigFile.read(file, keys());
         for (OptionSpec option : options) {
             List<String> values = settings.get(keyOf(option));
@@ -126,8 +144,11 @@ final class Settings {
             }
         }
         for (String key : SECRETS) {
-            Optional.ofNullable(settings.get(key))
-                    .ifPresent(values -> variables.put(variableOf(key), only(values, key + " in " + file)));
+            List<String> values = settings.get(key);
+            if (values != null && terminal.variable(variableOf(key)).isEmpty()) {
+                variables.put(variableOf(key), only(values, key + " in " + file));
+                origins.add(new Origin(variableOf(key), List.of(), key + " in " + file));
+            }
         }
     }
 
@@ -154,7 +175,7 @@ final class Settings {
         if (values.isEmpty() && keyOf(option).equals("data")) {
             throw new UsageException(source + " names no folder");
         }
-        sources.put(keyOf(option), source);
+        origins.add(new Origin(option.longestName(), values, source));
         values.forEach(value -> arguments.add(option.longestName() + "=" + value));
     }
 

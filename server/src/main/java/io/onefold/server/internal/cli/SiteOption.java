@@ -17,10 +17,7 @@ final class SiteOption {
         if (name == null) {
             throw new UsageException("name the store's site in the tier with --site NAME");
         }
-        try {
-            return Site.checkName(name);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
-        }
+        String given = name;
+        return UsageException.unlessLegal("--site", () -> Site.checkName(given));
     }
 }

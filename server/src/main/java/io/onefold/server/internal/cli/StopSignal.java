@@ -15,6 +15,10 @@ public final class StopSignal {
         return handled;
     }
 
+    boolean isRaised() {
+        return raised.isDone();
+    }
+
     boolean isRaisedWithin(Duration wait) {
         return raised.thenApply(signal -> true)
                 .completeOnTimeout(false, wait.toMillis(), TimeUnit.MILLISECONDS)

@@ -2,30 +2,31 @@ package io.onefold.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.onefold.core.Maintenance;
 import io.onefold.server.internal.log.AuditLog;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** A command's streams, environment and signals. Results go to standard output and all else to standard error. */
 public final class Terminal {
-    private static final String ERASE_LINE = "\r\033[K";
+    /** How long the end of a command waits for a terminal that is not being read. */
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     private final InputStream in;
     private final StandardOutput out;
-    private final PrintStream err;
+    private final StandardError err;
     private final Map<String, String> environment;
-    private final boolean interactive;
+    private final Progress progress;
     private final Prompt prompt;
     private final StopSignal stop;
-    private final ReentrantLock errLock = new ReentrantLock();
-    private boolean statusShown;
+
     private AuditLog audit = AuditLog.NONE;
 
     /** Asks a person without showing the answer, which is empty if nobody is there. */
@@ -51,19 +52,19 @@ public final class Terminal {
         this.prompt = prompt;
         this.in = in;
         this.out = new StandardOutput(out);
-        this.err = err;
-        this.environment = environment;
-        this.interactive = interactive;
+        this.err = new StandardError(err);
+        this.environment = new HashMap<>(environment);
+        this.progress = new Progress(this.err, () -> interactive && !stop.isRaised());
         this.stop = stop;
+        stop.onRaise(progress::close);
     }
 
-    /** The same terminal, where these variables count unless the environment has them. */
-    Terminal forCommand(Map<String, String> variables, AuditLog log) {
-        Map<String, String> all = new HashMap<>(environment);
-        variables.forEach((name, value) -> all.put(name, variable(name).orElse(value)));
-        Terminal terminal = new Terminal(in, out.sink, err, all, interactive, prompt, stop);
-        terminal.audit = log;
-        return terminal;
+    void addVariables(Map<String, String> variables) {
+        environment.putAll(variables);
+    }
+
+    void auditTo(AuditLog log) {
+        audit = log;
     }
 
     AuditLog audit() {
@@ -82,8 +83,8 @@ public final class Terminal {
         return stop;
     }
 
-    boolean interactive() {
-        return interactive;
+    Progress progress() {
+        return progress;
     }
 
     /** An environment variable, unless it is missing or empty. */
@@ -101,48 +102,34 @@ public final class Terminal {
 
     /** Writes to standard output at once. The caller escapes any names in the text. */
     void print(CharSequence text) throws IOException {
+        progress.close();
         out.write(text.toString().getBytes(UTF_8));
     }
 
     /** Writes one line to standard error. */
     void say(String message) {
-        writeError("onefold: " + Text.printable(message) + "\n", false);
+        err.write("onefold: " + Text.printable(message) + "\n");
     }
 
     /** Writes text of our own to standard error as it is. */
     void explain(String text) {
-        writeError(text, false);
+        err.write(text);
     }
 
-    /** Shows a line that the next output replaces. Wrapping is off meanwhile, since only one row can be erased. */
-    void showStatus(String line) {
-        writeError("\033[?7l" + line + "\033[?7h", true);
-    }
-
-    /** Shows a person {@code status} for as long as the work takes. */
-    <T> T whileShowing(String status, Work<T> work) throws IOException {
-        if (interactive) {
-            showStatus(status);
-        }
-        try {
+    /** Shows a person {@code stage}, or whatever the work reports, for as long as it takes. */
+    <T> T whileShowing(String stage, Work<T> work) throws IOException {
+        try (progress) {
+            progress.accept(Maintenance.Progress.of(stage));
             return work.run();
-        } finally {
-            clearStatus();
         }
     }
 
-    void clearStatus() {
-        writeError("", false);
-    }
-
-    private void writeError(String text, boolean isStatus) {
-        errLock.lock();
+    /** Waits for a thread that writes to standard error, unless that is stuck. */
+    static void awaitBriefly(Thread writer) {
         try {
-            err.print(statusShown ? ERASE_LINE + text : text);
-            err.flush();
-            statusShown = isStatus;
-        } finally {
-            errLock.unlock();
+            var unused = writer.join(PATIENCE);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

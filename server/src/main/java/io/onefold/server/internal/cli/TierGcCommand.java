@@ -53,15 +53,10 @@ final class TierGcCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
-        GcOptions options;
-        try {
-            options = GcOptions.parse(strategy, days, insideCloud);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
-        }
+        GcOptions options = UsageException.unlessLegal(() -> GcOptions.parse(strategy, days, insideCloud));
         BatchGc.Report report = cloud.with(terminal, key, (tier, secret) -> {
             BatchGc gc = options.on(tier);
-            return terminal.whileShowing("collecting ...", dryRun ? gc::dryRun : gc::run);
+            return terminal.whileShowing("collecting", dryRun ? gc::dryRun : gc::run);
         });
         report.damagedContainers()
                 .forEach(container -> terminal.say(container + " is damaged: 'onefold tier verify' names its files"));

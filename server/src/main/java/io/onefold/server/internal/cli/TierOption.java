@@ -7,6 +7,7 @@ import io.onefold.tiering.internal.cost.Classes;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -32,10 +33,24 @@ final class TierOption {
     void applyTo(NodeBuilder builder, Terminal terminal) throws IOException {
         builder.tierBandwidth(upload.bytesPerSecond()).tierBatches(!upload.batchRunsElsewhere);
         Optional.ofNullable(interval).ifPresent(builder::tierInterval);
-        if (!cloud.isGiven() && !site.isGiven() && upload.prices == null && upload.classes == null) {
+        if (!cloud.isGiven()) {
+            UsageException.refuseAny(
+                    Map.of(
+                            "--endpoint",
+                            cloud.hasEndpoint(),
+                            "--site",
+                            site.isGiven(),
+                            "--prices",
+                            upload.prices != null,
+                            "--storage",
+                            upload.classes != null),
+                    "is for a cloud tier; name that with --cloud s3://BUCKET/PREFIX");
             return;
         }
         CloudAddress address = cloud.address(terminal);
+        if (!site.isGiven()) {
+            throw new UsageException("--cloud needs --site NAME, the store's name in the tier");
+        }
         TierOptions options = TierOptions.at(address.url(), site.require());
         if (!address.endpoint().isEmpty()) {
             options.endpoint(URI.create(address.endpoint()));

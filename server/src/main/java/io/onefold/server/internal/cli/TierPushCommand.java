@@ -82,15 +82,9 @@ final class TierPushCommand implements Subcommand {
                         new Versions.Expectation(expiry == null ? null : dateOf(expiry), restoresPerYear),
                         new Push.Manner(!upload.batchRunsElsewhere, upload.bytesPerSecond())));
         Push.Report report;
-        try (Storage storage = data.open(terminal)) {
-            report = StageLine.follow(
-                    terminal,
-                    storage,
-                    JobKind.TIERING,
-                    "pushing",
-                    () -> storage.push(request, CloudOption.notices(terminal)));
-        } finally {
-            terminal.clearStatus();
+        try (Storage storage = data.open(terminal);
+                Progress progress = terminal.progress().ofJob("pushing", storage, JobKind.TIERING)) {
+            report = storage.push(request, CloudOption.notices(terminal));
         }
         report.failures().forEach(failure -> terminal.say("not pushed: " + failure));
         json.print(
@@ -99,7 +93,7 @@ final class TierPushCommand implements Subcommand {
                 "pushed " + Text.count(report.files(), "file") + ", " + Text.size(report.bytes())
                         + ", by uploading " + Text.size(report.uploadedBytes())
                         + (report.present() > 0 ? "; the tier had " + report.present() + " already" : "")
-                        + Progress.leftOut(0, report.failed()));
+                        + ProgressText.leftOut(0, report.failed()));
         return report.failed() > 0 ? Cli.FAILURE : Cli.SUCCESS;
     }
 

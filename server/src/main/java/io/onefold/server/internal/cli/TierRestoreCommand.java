@@ -85,7 +85,7 @@ final class TierRestoreCommand implements Subcommand {
                 terminal,
                 report,
                 "restored " + Text.count(report.objects(), "version") + ", " + Text.size(report.bytes())
-                        + Progress.leftOut(report.skipped(), report.failed()));
+                        + ProgressText.leftOut(report.skipped(), report.failed()));
         return report.failed() > 0 ? Cli.FAILURE : Cli.SUCCESS;
     }
 

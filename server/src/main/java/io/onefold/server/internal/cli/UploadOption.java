@@ -5,6 +5,7 @@ import io.onefold.tiering.internal.cost.Classes;
 import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.job.TariffChoice;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -54,13 +55,16 @@ final class UploadOption {
     }
 
     TariffChoice tariffs(CloudAddress address) throws IOException {
+        Classes chosen = UsageException.unlessLegal(
+                        "--storage", () -> Optional.ofNullable(classes).map(Classes::named))
+                .orElse(null);
         try {
             return new TariffChoice(
                     prices == null ? null : Prices.load(prices),
-                    classes == null ? null : Classes.named(classes),
+                    chosen,
                     address.endpoint().isEmpty());
         } catch (IllegalArgumentException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
+            throw new UsageException("--prices cannot be used: " + e.getMessage());
         }
     }
 }

@@ -5,6 +5,7 @@ import io.onefold.objects.Users;
 import io.onefold.server.internal.node.Credentials;
 import io.onefold.server.internal.storage.Accounts;
 import io.onefold.server.internal.storage.IssuedKey;
+import io.onefold.server.internal.storage.Listing;
 import io.onefold.server.internal.storage.Storage;
 import io.onefold.server.internal.storage.UserSummary;
 import io.onefold.server.internal.text.Text;
@@ -109,7 +110,7 @@ final class UserCommand implements Subcommand {
         DateTimeFormatter time = Text.timeFormat();
         try (Storage storage = data.open(terminal)) {
             Accounts accounts = storage.accounts();
-            ListingOutput.Source<UserSummary> users =
+            Listing.Source<UserSummary> users =
                     words.size() == 1 ? accounts::forAllUsers : page -> page.accept(List.of(accounts.user(name())));
             ListingOutput.print(
                     terminal,

@@ -34,13 +34,9 @@ final class VerifyCommand implements Subcommand {
     @Override
     public int run(Terminal terminal) throws IOException {
         Checked checked;
-        try (Storage storage = data.open(terminal)) {
-            checked = StageLine.follow(
-                    terminal,
-                    storage,
-                    JobKind.VERIFY,
-                    "verifying",
-                    () -> location == null ? storage.verify() : verify(storage, location));
+        try (Storage storage = data.open(terminal);
+                Progress progress = terminal.progress().ofJob("verifying", storage, JobKind.VERIFY)) {
+            checked = location == null ? storage.verify() : verify(storage, location);
         }
         json.print(terminal, checked, DamageText.of(checked, false));
         return checked.whole() ? Cli.SUCCESS : Cli.FAILURE;

@@ -52,12 +52,15 @@ final class VersionRemoval {
     }
 
     Totals under(String prefix) throws IOException {
-        storage.forAllVersions(bucket, prefix, this::removePage);
-        return finish();
+        return removeAll(pages -> storage.forAllVersions(bucket, prefix, pages));
     }
 
     Totals ofKey(String key) throws IOException {
-        forPagesOf(key, this::removePage);
+        return removeAll(pages -> forPagesOf(key, pages));
+    }
+
+    private Totals removeAll(Listing.Source<VersionSummary> all) throws IOException {
+        terminal.progress().forAll(dryRun ? "counting" : "removing", "versions", all, this::removePage);
         return finish();
     }
 

@@ -18,7 +18,12 @@ public record Listing<T>(List<T> entries, @Nullable String next) {
         void accept(List<T> entries) throws IOException;
     }
 
-    interface Source<T> {
+    /** Hands over all of a listing, a page at a time. */
+    public interface Source<T> {
+        void forAll(Handler<T> handler) throws IOException;
+    }
+
+    interface Pager<T> {
         Listing<T> pageAfter(String after) throws IOException;
     }
 
@@ -26,7 +31,7 @@ public record Listing<T>(List<T> entries, @Nullable String next) {
         return new Listing<>(page.entries().stream().map(summary).toList(), page.truncated() ? page.last() : null);
     }
 
-    static <T> void forAll(Source<T> source, Handler<T> handler) throws IOException {
+    static <T> void forAll(Pager<T> source, Handler<T> handler) throws IOException {
         String after = "";
         while (after != null) {
             Listing<T> page = source.pageAfter(after);

@@ -3,6 +3,7 @@ package io.onefold.server.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.server.internal.text.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -131,11 +132,9 @@ class CliTest {
     }
 
     @Test
-    void progressSaysWhatItKnows() {
-        assertThat(Progress.line(0, 1 << 20, 100 << 20, 1))
-                .isEqualTo("1.0 MiB of 100.0 MiB (1%), 1.0 MiB/s, 1:39 left");
-        assertThat(Progress.line(3, 2048, 0, 2)).isEqualTo("3 objects, 2.0 KiB, 1.0 KiB/s");
-        assertThat(Progress.line(0, (1 << 20) - 1, 0, 1024)).isEqualTo("1.0 MiB, 1023 B/s");
+    void aSizeIsShownInTheUnitThatItRoundsTo() {
+        assertThat(Text.size((1 << 20) - 1)).isEqualTo("1.0 MiB");
+        assertThat(Text.size(1023)).isEqualTo("1023 B");
     }
 
     @ParameterizedTest

@@ -7,6 +7,18 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class RmCommandTest extends CommandTestBase {
+    @Test
+    void aTerminalSeesHowManyThereAreToRemove() throws IOException {
+        plant("a/1", "a/2", "b/1", "b/2", "b/3", "c/1");
+        assertThat(onefold("rm", "-r", "bucket/c/").succeeds().err()).isEmpty();
+
+        shell.interactive = true;
+        assertThat(onefold("rm", "-r", "bucket/a/").succeeds().err())
+                .contains("removing", "of 2 objects")
+                .endsWith("\r\033[K");
+        assertThat(onefold("rm", "-r", "--versions", "bucket/b/").succeeds().err())
+                .contains("of 3 versions");
+    }
 
     @BeforeEach
     void plantObjects() throws IOException {

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -116,9 +117,41 @@ class SettingsTest {
     void aBadVariableAndAMissingFileAreNamed() {
         shell.run("ls", "--config", temp.resolve("absent")).exits(2, "absent");
         shell.environment = Map.of("ONEFOLD_ERASURE", "two");
-        shell.run("ls").exits(2, "ONEFOLD_ERASURE: ");
+        shell.run("ls").exits(2, "(--erasure comes from ONEFOLD_ERASURE)");
         shell.environment = Map.of("ONEFOLD_DATA", ",");
         shell.run("ls").exits(2, "ONEFOLD_DATA names no folder");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            endpoint,   http://127.0.0.1:1
+            site,       paris
+            cloud,      s3://vault/tier
+            cloud,      vault
+            rack,       left
+            peer-listen, 0.0.0.0:7000
+            domain,     *.example
+            tls-cert,   absent
+            key-file,   absent
+            erasure,    2+1
+            bandwidth,  5
+            log-format, xml
+            audit-log,  absent/audit
+            """)
+    void anErrorAboutASettingNamesWhereItCameFrom(String key, String value) throws IOException {
+        String variable = "ONEFOLD_" + key.toUpperCase(Locale.ROOT).replace('-', '_');
+        Object[] serve = {"serve", "--data", temp.resolve("store"), "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0"
+        };
+        shell.stop.raise();
+        shell.environment =
+                Map.of(variable, value, "ONEFOLD_GC_INTERVAL", "2h", "ONEFOLD_CLUSTER_SECRET", "s".repeat(16));
+        assertThat(shell.run(serve).err())
+                .contains("--" + key + " comes from " + variable)
+                .doesNotContain("GC_INTERVAL");
+
+        Path file = config(key + " = '" + value + "'");
+        shell.environment = Map.of("ONEFOLD_CONFIG", file.toString(), "ONEFOLD_CLUSTER_SECRET", "s".repeat(16));
+        assertThat(shell.run(serve).err()).contains("--" + key + " comes from " + key + " in " + file);
     }
 
     @Test

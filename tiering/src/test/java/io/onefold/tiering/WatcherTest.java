@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-class ProgressTest extends TierTestBase {
+class WatcherTest extends TierTestBase {
     private final List<Maintenance.Progress> told = new CopyOnWriteArrayList<>();
 
     private OpenTier watchedTier() throws IOException {
