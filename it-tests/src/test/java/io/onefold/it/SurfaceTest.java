@@ -8,7 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.onefold.server.internal.admin.AdminServer;
-import io.onefold.server.internal.cli.Cli;
+import io.onefold.server.internal.cli.Commands;
 import java.io.IOException;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
@@ -49,7 +49,7 @@ class SurfaceTest {
 
     @Test
     void theCommandsAndFlags() throws IOException {
-        requireRecorded("flags.txt", linesOf(Cli.parser()));
+        requireRecorded("flags.txt", linesOf(Commands.parser()));
     }
 
     @Test

@@ -5,16 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.OnefoldException;
 import io.onefold.server.internal.node.DataFolders;
+import io.onefold.server.internal.node.Secrets;
 import io.onefold.server.internal.text.Json;
 import java.io.IOException;
 import java.net.URI;
-import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** Where a running server's admin API is, and the token that it takes. Each start has a new token. */
 public record AdminAccess(URI url, String token) {
@@ -54,13 +52,7 @@ public record AdminAccess(URI url, String token) {
 
     /** Shows knowledge of the token without revealing it, so that a client can tell its server from a stranger. */
     String proof(String challenge) {
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(token.getBytes(UTF_8), mac.getAlgorithm()));
-            return HexFormat.of().formatHex(mac.doFinal(challenge.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
+        return HexFormat.of().formatHex(Secrets.sign(token.getBytes(UTF_8), challenge));
     }
 
     @Override

@@ -23,7 +23,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "checkpoint",
-        abbreviateSynopsis = true,
         synopsisSubcommandLabel = "ACTION",
         header = "Save the state of several processes together, with copies on each other's disks.",
         description = "%nEvery rank runs the same command at the same time, with its own --rank, --data and FILE.%n",
@@ -49,8 +48,6 @@ final class CheckpointCommand implements Subcommand {
 
     @Command(
             name = "dump",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "Save each rank's file, on all ranks or on none.",
             footer = {"%nExample:", "  onefold checkpoint dump" + EXAMPLE + " --copies 2 step-1000 state.bin"})
     static final class Dump implements Subcommand {
@@ -134,8 +131,6 @@ final class CheckpointCommand implements Subcommand {
 
     @Command(
             name = "restore",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "Get each rank's file back, and make the copies that lost folders had again.",
             footer = {"%nExample:", "  onefold checkpoint restore" + EXAMPLE + " step-1000 state.bin"})
     static final class Restore implements Subcommand {
@@ -188,8 +183,6 @@ final class CheckpointCommand implements Subcommand {
 
     @Command(
             name = "ls",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "List the checkpoints, the oldest first.",
             footer = {"%nExample:", "  onefold checkpoint ls" + EXAMPLE})
     static final class Ls implements Subcommand {
@@ -222,8 +215,6 @@ final class CheckpointCommand implements Subcommand {
 
     @Command(
             name = "rm",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "Delete a checkpoint, and free the chunks that no other one has.",
             footer = {"%nExample:", "  onefold checkpoint rm" + EXAMPLE + " step-1000"})
     static final class Rm implements Subcommand {

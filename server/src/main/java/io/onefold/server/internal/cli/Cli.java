@@ -1,22 +1,15 @@
 package io.onefold.server.internal.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.server.internal.text.Failures;
+import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -27,57 +20,8 @@ public final class Cli {
     static final int FAILURE = 1;
     static final int WRONG_USAGE = 2;
 
-    /** In the order of the help page. To add a command, write its class and name it here. */
-    private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
-            ServeCommand.class,
-            PutCommand.class,
-            GetCommand.class,
-            LsCommand.class,
-            RmCommand.class,
-            StatsCommand.class,
-            UserCommand.class,
-            QuotaCommand.class,
-            GcCommand.class,
-            VerifyCommand.class,
-            RepairCommand.class,
-            RekeyCommand.class,
-            ClusterCommand.class,
-            TierCommand.class,
-            ParityCommand.class,
-            CheckpointCommand.class,
-            PlanCommand.class,
-            EstimateCommand.class,
-            GpuCommand.class,
-            CompletionCommand.class);
-
     private final Terminal terminal;
     private final Runnable beforeCommand;
-
-    @Command(
-            name = "onefold",
-            description = "Deduplicating storage: an S3 server, and commands for its store.",
-            synopsisSubcommandLabel = "COMMAND",
-            footer = {
-                "%nExample:",
-                "  onefold put photos backups/monday/",
-                "  onefold get backups/monday/ restored",
-                "%nRun 'onefold COMMAND --help' for a command's options."
-            })
-    static final class Root {
-        @Option(
-                names = {"-V", "--version"},
-                versionHelp = true,
-                description = "Show the version.")
-        boolean version;
-
-        @Option(
-                names = {"-h", "--help"},
-                usageHelp = true,
-                scope = CommandLine.ScopeType.INHERIT,
-                order = 99,
-                description = "Show this help.")
-        boolean help;
-    }
 
     /** {@code beforeCommand} runs once the arguments are parsed, to wait for set-up that ran beside the parsing. */
     public Cli(Terminal terminal, Runnable beforeCommand) {
@@ -91,7 +35,7 @@ public final class Cli {
             return run(Stream.concat(Stream.of(args).dropWhile("help"::equals), Stream.of("--help"))
                     .toArray(String[]::new));
         }
-        String help = "onefold" + (args.length > 0 && named(args[0]).isPresent() ? " " + args[0] : "") + " --help";
+        String help = "onefold" + (args.length > 0 && Commands.exists(args[0]) ? " " + args[0] : "") + " --help";
         Settings settings = new Settings();
         try {
             return parseAndRun(args, settings);
@@ -131,7 +75,7 @@ public final class Cli {
     }
 
     private int parseAndRun(String[] args, Settings settings) throws IOException {
-        ParseResult root = parser(args).parseArgs(args);
+        ParseResult root = Commands.parser(args).parseArgs(args);
         List<CommandLine> path = root.asCommandLineList();
         CommandLine commandLine = path.getLast();
         if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -139,8 +83,7 @@ public final class Cli {
             return SUCCESS;
         }
         if (root.isVersionHelpRequested()) {
-            terminal.print("onefold "
-                    + requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(not packaged)") + "\n");
+            terminal.print("onefold " + Text.version() + "\n");
             return SUCCESS;
         }
         if (!(commandLine.getCommand() instanceof Subcommand)) {
@@ -166,37 +109,10 @@ public final class Cli {
     private static ParseResult parseWith(Settings settings, String[] args, int commandWords) {
         List<String> all = new ArrayList<>(List.of(args));
         all.addAll(commandWords, settings.arguments());
-        return parser(args)
+        return Commands.parser(args)
                 .parseArgs(all.toArray(String[]::new))
                 .asCommandLineList()
                 .getLast()
                 .getParseResult();
-    }
-
-    /** With no arguments, it knows every command. */
-    public static CommandLine parser(String... args) {
-        CommandLine parser = new CommandLine(new Root());
-        Optional<Class<? extends Subcommand>> named = args.length == 0 ? Optional.empty() : named(args[0]);
-        if (named.isEmpty() && args.length > 0 && !args[0].startsWith("-")) {
-            throw new UsageException("there is no command '" + args[0] + "'; the commands are "
-                    + COMMANDS.stream().map(Cli::nameOf).collect(Collectors.joining(", ")));
-        }
-        // Reading a command's annotations takes time, so read only those of the one that runs.
-        for (Class<? extends Subcommand> command : named.isPresent() ? List.of(named.get()) : COMMANDS) {
-            parser.addSubcommand(command);
-        }
-        return parser.setExpandAtFiles(false)
-                .registerConverter(Location.class, Location::parse)
-                .registerConverter(ErasureCode.class, ErasureCode::parse)
-                .registerConverter(Duration.class, Intervals::parse)
-                .registerConverter(InetSocketAddress.class, ServeCommand::parseAddress);
-    }
-
-    private static Optional<Class<? extends Subcommand>> named(String name) {
-        return COMMANDS.stream().filter(command -> nameOf(command).equals(name)).findFirst();
-    }
-
-    private static String nameOf(Class<?> command) {
-        return command.getAnnotation(Command.class).name();
     }
 }

@@ -18,8 +18,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "cluster",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Show a cluster's state, and take its nodes out or replace them.",
         description = {
             "",

@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Subcommand {
     @Override
     public int run(Terminal terminal) throws IOException {
-        terminal.print(AutoComplete.bash("onefold", Cli.parser()));
+        terminal.print(AutoComplete.bash("onefold", Commands.parser()));
         return Cli.SUCCESS;
     }
 }

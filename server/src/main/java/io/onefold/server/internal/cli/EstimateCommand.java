@@ -21,8 +21,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "estimate",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Say what a new store would save, without storing anything.",
         description = "%nReads all the data, in the order given. Name several versions to see what deltas save.%n",
         footer = {"%nExamples:", "  onefold estimate monday.tar tuesday.tar", "  tar c photos | onefold estimate -"})

@@ -14,8 +14,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "gc",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Free the room of what was removed or replaced.",
         description =
                 "%nIt applies the lifecycle rules first. It runs beside reads and writes, and is safe to interrupt. A server also does this on a schedule.%n",

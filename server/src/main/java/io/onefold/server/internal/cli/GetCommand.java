@@ -15,8 +15,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "get",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Restore an object, or all objects under a prefix.",
         description = "%nA file gets its name only when it is whole, and then replaces any file of that name.%n",
         footer = {

@@ -15,8 +15,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "gpu",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Check or measure this machine's GPUs.",
         description = {
             "",

@@ -19,8 +19,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ls",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "List the buckets, or the objects in one.",
         description = "%nShows when each was stored, its size and its name.%n",
         footer = {"%nExamples:", "  onefold ls", "  onefold ls backups/photos/"})

@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "parity",
-        abbreviateSynopsis = true,
         synopsisSubcommandLabel = "ACTION",
         header = "Protect files where they are, with parity for their distinct blocks.",
         commandListHeading = "%nActions:%n",
@@ -37,8 +36,6 @@ final class ParityCommand implements Subcommand {
 
     @Command(
             name = "create",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "Write parity for some files, which stay as they are.",
             footer = {"%nExample:", "  onefold parity create --erasure 6+3 --out /mnt/other/parity images/*.img"})
     static final class Create implements Subcommand {
@@ -141,8 +138,6 @@ final class ParityCommand implements Subcommand {
 
     @Command(
             name = "verify",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "Find the blocks that are damaged, and say whether they can be rebuilt.",
             footer = {"%nExample:", "  onefold parity verify /mnt/other/parity"})
     static final class Verify implements Subcommand {
@@ -157,8 +152,6 @@ final class ParityCommand implements Subcommand {
 
     @Command(
             name = "repair",
-            abbreviateSynopsis = true,
-            sortOptions = false,
             header = "Rebuild damaged and missing files, or change nothing if that is impossible.",
             footer = {"%nExample:", "  onefold parity repair /mnt/other/parity"})
     static final class Repair implements Subcommand {

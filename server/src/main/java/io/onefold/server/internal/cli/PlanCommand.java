@@ -26,8 +26,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "plan",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Place groups of components on servers, without moving anything.",
         description = {
             "%nShows the usable capacity, what limits it, the failures survived and each server's load. A topology is JSON:%n",

@@ -27,8 +27,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "put",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Store a file, a folder or standard input.",
         description =
                 "%nCreates the store and the bucket if they are missing, and replaces any object that has the same key.%n",

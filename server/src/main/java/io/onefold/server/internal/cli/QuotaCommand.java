@@ -14,8 +14,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "quota",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Show or set how much a bucket may hold.",
         description =
                 "%nIt counts the bytes given, before deduplication: all versions, and the parts of unfinished uploads.%n",

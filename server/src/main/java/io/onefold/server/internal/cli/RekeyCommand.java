@@ -17,8 +17,6 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "rekey",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Change an encrypted store's key file or passphrase.",
         description =
                 "%nNo data is rewritten. It needs all of the store's folders, and no server may hold them. The new passphrase can also come from ONEFOLD_NEW_PASSPHRASE, or be typed.%n",

@@ -15,8 +15,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "repair",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Rebuild lost folders and damaged files from the others.",
         description =
                 "%nA folder that is given and is missing or empty takes the place of a lost one, so mount its disk first. An interrupted repair goes on where it stopped. It exits 0 if no damage is left.%n",

@@ -18,8 +18,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rm",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Remove an object, a folder of objects or a bucket.",
         description =
                 "%nWithout --recursive it removes one object or an empty bucket. In a bucket with versioning it adds delete markers; anything else cannot be undone. A version under compliance retention or a legal hold always stays.%n",

@@ -12,18 +12,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "serve",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Serve the store over S3.",
         description = {
             "%nCreates the store if it is missing, and runs until SIGTERM or Ctrl-C. The other commands work through it meanwhile.",
@@ -37,9 +32,6 @@ import picocli.CommandLine.TypeConversionException;
             "  onefold serve --peer-listen d:7000 --join a:7000"
         })
 final class ServeCommand implements Subcommand {
-    private static final Pattern ADDRESS = Pattern.compile("(\\[.+]|[^:]+):(\\d{1,5})");
-    private static final int MAX_PORT = 65_535;
-
     @Mixin
     private DataOption data = new DataOption();
 
@@ -172,18 +164,5 @@ final class ServeCommand implements Subcommand {
         }
         accessKey.ifPresent(key -> UsageException.unlessLegal(
                 "ONEFOLD_ACCESS_KEY or ONEFOLD_SECRET_KEY", () -> builder.credentials(key, secretKey.orElseThrow())));
-    }
-
-    static InetSocketAddress parseAddress(String text) {
-        Matcher parts = ADDRESS.matcher(text);
-        if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
-            throw new TypeConversionException("'" + text + "' is not HOST:PORT, such as 127.0.0.1:9000 or [::1]:9000");
-        }
-        InetSocketAddress address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
-        if (address.isUnresolved()) {
-            throw new TypeConversionException(
-                    "the host '" + parts.group(1) + "' is unknown; give one of this machine's addresses");
-        }
-        return address;
     }
 }

@@ -15,8 +15,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "stats",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Show the bytes given and stored, and what saved the rest.",
         description = "%nBuckets share their data, so only the whole store has unique and stored bytes.%n",
         footer = {"%nExamples:", "  onefold stats", "  onefold stats --json backups"})

@@ -8,8 +8,6 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "batch",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Deduplicate for the sites that push with --no-batch.",
         description =
                 "%nIt needs only the bucket, so it can run in the cloud. It returns when the sites have uploaded their shares.%n",

@@ -4,7 +4,6 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "tier",
-        abbreviateSynopsis = true,
         synopsisSubcommandLabel = "ACTION",
         header = "Keep data in a cloud bucket that several stores share, and restore it from there.",
         description =

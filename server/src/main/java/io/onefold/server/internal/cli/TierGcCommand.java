@@ -13,8 +13,6 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "gc",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Free the room of the files that have left the tier, where that pays.",
         description =
                 "%nIt waits for the pushes under way, and they for it. Restores go on beside it, and it is safe to interrupt.%n",

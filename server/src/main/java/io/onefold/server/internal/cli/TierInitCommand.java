@@ -9,8 +9,6 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "init",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Make an empty store with a tier's key and chunking, so that it deduplicates with the other sites.",
         description =
                 "%nGive the key file or passphrase of any of those. 'onefold rekey' can then give the new store its own.%n",

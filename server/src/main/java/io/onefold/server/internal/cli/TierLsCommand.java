@@ -18,8 +18,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ls",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "List the files that can be restored from the tier, with all their versions.",
         description = "",
         footer = {"%nExample:", "  onefold tier ls --cloud s3://vault/onefold --site paris backups/2027"})

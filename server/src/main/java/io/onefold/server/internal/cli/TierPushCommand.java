@@ -23,8 +23,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "push",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Copy objects, with all their versions, to the tier.",
         description =
                 "%nIt uploads only the blocks that no site has uploaded, and returns when the files can be restored. Run it again to go on after an interruption.%n",

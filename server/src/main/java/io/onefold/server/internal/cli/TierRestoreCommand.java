@@ -25,8 +25,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "restore",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Restore an object, a folder or a whole site from the tier.",
         description =
                 "%nIt needs only the bucket, and the key if there is one. With --data and no FILE, the objects go into that store, with their versions and metadata; it is made if it is missing.%n",

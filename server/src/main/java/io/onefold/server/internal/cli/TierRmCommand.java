@@ -12,8 +12,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rm",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Remove files from the tier, with all their versions.",
         description = "%nTheir room is freed by 'onefold tier gc'.%n",
         footer = {"%nExample:", "  onefold tier rm --cloud s3://vault/onefold --site paris --expired backups"})

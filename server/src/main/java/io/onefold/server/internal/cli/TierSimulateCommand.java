@@ -22,8 +22,6 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "simulate",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Compare the bills of hot, cold and mixed storage. No cloud is used.",
         description =
                 "%nRuns the tier's policies over five years of synthetic daily backups, under each strategy of collection. There are four sets of files. At read scale 1, their backups are restored 12, 1, 0.01 and 0.001 times a year.%n",

@@ -11,8 +11,6 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "verify",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Download and check every container, and name the files that damage affects.",
         description =
                 "%nThe download is billed as a restore is. Afterwards, a push from any site that has the data heals it.%n",

@@ -23,8 +23,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "user",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Add, list and remove S3 users, and change their keys.",
         description = {
             "",

@@ -13,8 +13,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "verify",
-        abbreviateSynopsis = true,
-        sortOptions = false,
         header = "Read and check everything, and name the damaged objects.",
         description = "%nIt repairs nothing, and exits 1 if it finds damage.%n",
         footer = {"%nExamples:", "  onefold verify", "  onefold verify backups/monday/"})

@@ -1,4 +1,4 @@
-/** The command line. Each command is one class, listed in {@code Cli}, and reaches the outside only through a {@code Terminal}. */
+/** The command line. Each command is one class, listed in {@code Commands}, and reaches the outside only through a {@code Terminal}. */
 @NullMarked
 package io.onefold.server.internal.cli;
 

@@ -1,7 +1,6 @@
 package io.onefold.server.internal.console;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.onefold.server.internal.text.Text;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
@@ -20,7 +19,7 @@ public record ServerSummary(
     public static ServerSummary of(ConsoleSetup node) {
         List<Path> present = node.folders().present();
         return new ServerSummary(
-                requireNonNullElse(ServerSummary.class.getPackage().getImplementationVersion(), "unpackaged"),
+                Text.version(),
                 node.s3Url(),
                 node.storage().condition().nodes() > 0,
                 Runtime.getRuntime().availableProcessors(),

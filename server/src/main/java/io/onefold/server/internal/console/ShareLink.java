@@ -8,6 +8,7 @@ import io.onefold.objects.ObjectStoreException.Reason;
 import io.onefold.objects.UserInfo;
 import io.onefold.objects.Users;
 import io.onefold.server.internal.node.Credentials;
+import io.onefold.server.internal.node.Secrets;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -28,8 +29,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * A presigned S3 URL that downloads one object.
@@ -131,11 +130,10 @@ public record ShareLink(String url, Instant expires, String user, String accessK
                     time,
                     String.join("/", scope),
                     HexFormat.of().formatHex(digest)));
-            Mac mac = Mac.getInstance("HmacSHA256");
+
             byte[] key = ("AWS4" + secret).getBytes(UTF_8);
             for (String step : steps) {
-                mac.init(new SecretKeySpec(key, mac.getAlgorithm()));
-                key = mac.doFinal(step.getBytes(UTF_8));
+                key = Secrets.sign(key, step);
             }
             return HexFormat.of().formatHex(key);
         } catch (GeneralSecurityException e) {

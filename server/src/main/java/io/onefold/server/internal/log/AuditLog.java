@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.core.OnefoldException;
 import io.onefold.objects.Expired;
+import io.onefold.server.internal.node.PrivateFiles;
 import io.onefold.server.internal.text.Failures;
 import io.onefold.server.internal.text.Json;
 import java.io.Closeable;
@@ -13,7 +14,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -108,9 +108,7 @@ public final class AuditLog implements Closeable {
     private static FileOutputStream open(Path file) throws IOException {
         if (Files.notExists(file)) {
             Files.newByteChannel(
-                            file,
-                            Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND),
-                            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))
+                            file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND), PrivateFiles.OWNER_ONLY)
                     .close();
         }
         return new FileOutputStream(file.toFile(), true);

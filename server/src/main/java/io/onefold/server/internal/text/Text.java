@@ -4,6 +4,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -75,6 +76,11 @@ public final class Text {
         return rows.stream()
                 .map(row -> String.format(Locale.ROOT, format, row.toArray()).stripTrailing())
                 .collect(Collectors.joining("\n"));
+    }
+
+    /** Onefold's own. */
+    public static String version() {
+        return Objects.requireNonNullElse(Text.class.getPackage().getImplementationVersion(), "(not packaged)");
     }
 
     /** Dates and times in this machine's zone. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.onefold.core.OnefoldException;
+import io.onefold.server.internal.node.PrivateFiles;
 import io.onefold.server.internal.storage.Download;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,14 +16,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 
 /** Writes single objects to files and streams. */
 public final class Restorer {
     private static final int BUFFER_BYTES = 256 << 10;
     private static final int MAX_LINK_BYTES = 4096;
-    private static final FileAttribute<?> OWNER_ONLY =
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
 
     private final Drafts drafts;
     private final Tally tally;
@@ -43,7 +41,7 @@ public final class Restorer {
         boolean replacing = Files.isRegularFile(file, NOFOLLOW_LINKS);
         // Until it has its final mode, nobody else may open what could be a private file.
         FileAttribute<?>[] attributes = replacing || metadata.permissions().isPresent()
-                ? new FileAttribute<?>[] {OWNER_ONLY}
+                ? new FileAttribute<?>[] {PrivateFiles.OWNER_ONLY}
                 : new FileAttribute<?>[0];
         drafts.replace(file, draft -> Files.createFile(draft, attributes), draft -> {
             try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {

@@ -6,6 +6,7 @@ import io.onefold.server.internal.storage.Collected;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +33,7 @@ final class CollectionChore implements Chore {
     }
 
     @Override
-    public Instant lastDone() {
+    public Optional<Instant> lastDone() {
         return Schedule.lastDone(caretaker.logbook(), Logbook.Event.COLLECTED);
     }
 

@@ -17,7 +17,6 @@ final class HistoryChore implements Chore {
 
     private final Storage storage;
     private final History history;
-    private Instant lastDone = Instant.EPOCH;
 
     HistoryChore(Storage storage, History history) {
         this.storage = storage;
@@ -27,16 +26,6 @@ final class HistoryChore implements Chore {
     @Override
     public String name() {
         return "history";
-    }
-
-    @Override
-    public Instant lastDone() {
-        return lastDone;
-    }
-
-    @Override
-    public boolean isUrgent() {
-        return false;
     }
 
     @Override
@@ -50,6 +39,5 @@ final class HistoryChore implements Chore {
             // Whatever keeps the store from answering is reported where it matters more.
             LOG.debug("The history has a gap", e);
         }
-        lastDone = Instant.now();
     }
 }

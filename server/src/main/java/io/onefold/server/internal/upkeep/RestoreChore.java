@@ -3,7 +3,6 @@ package io.onefold.server.internal.upkeep;
 import io.onefold.server.internal.storage.EmbeddedTier;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 
 /** Does what RestoreObject has asked for, as soon as it has. */
 final class RestoreChore implements Chore {
@@ -11,7 +10,6 @@ final class RestoreChore implements Chore {
     static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
     private final EmbeddedTier tier;
-    private Instant lastDone = Instant.EPOCH;
 
     RestoreChore(EmbeddedTier tier) {
         this.tier = tier;
@@ -23,11 +21,6 @@ final class RestoreChore implements Chore {
     }
 
     @Override
-    public Instant lastDone() {
-        return lastDone;
-    }
-
-    @Override
     public boolean isUrgent() throws IOException {
         return tier.link().hasDueRestores();
     }
@@ -35,6 +28,5 @@ final class RestoreChore implements Chore {
     @Override
     public void run() throws IOException {
         tier.settleRestores();
-        lastDone = Instant.now();
     }
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -62,10 +63,8 @@ public final class Schedule implements AutoCloseable {
         add(new HistoryChore(storage, history), HistoryChore.INTERVAL, () -> true);
     }
 
-    static Instant lastDone(Logbook logbook, Logbook.Event event) {
-        return logbook.last(event)
-                .or(() -> logbook.last(Logbook.Event.FIRST_SERVED))
-                .orElseThrow();
+    static Optional<Instant> lastDone(Logbook logbook, Logbook.Event event) {
+        return logbook.last(event).or(() -> logbook.last(Logbook.Event.FIRST_SERVED));
     }
 
     void add(Chore chore, Duration interval) {
@@ -95,9 +94,11 @@ public final class Schedule implements AutoCloseable {
 
     private void runIfDue(Chore chore, Timetable timetable, BooleanSupplier mayRun) throws StorageUnavailableException {
         try {
-            if (mayRun.getAsBoolean() && timetable.isDue(chore.lastDone(), Instant.now(), chore.isUrgent())) {
+            if (mayRun.getAsBoolean()
+                    && timetable.isDue(
+                            chore.lastDone().orElse(timetable.lastSuccess()), Instant.now(), chore.isUrgent())) {
                 chore.run();
-                timetable.succeeded();
+                timetable.succeeded(Instant.now());
             }
         } catch (StorageUnavailableException e) {
             throw e;

@@ -6,6 +6,7 @@ import io.onefold.server.internal.storage.Caretaker;
 import io.onefold.server.internal.text.Text;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -27,13 +28,8 @@ final class ScrubChore implements Chore {
     }
 
     @Override
-    public Instant lastDone() {
+    public Optional<Instant> lastDone() {
         return Schedule.lastDone(caretaker.logbook(), Logbook.Event.SCRUBBED);
-    }
-
-    @Override
-    public boolean isUrgent() {
-        return false;
     }
 
     @Override

@@ -10,6 +10,7 @@ final class Timetable {
     private final Duration interval;
     private Duration retryDelay = Duration.ZERO;
     private Instant failed = Instant.MIN;
+    private Instant succeeded = Instant.EPOCH;
 
     Timetable(Duration interval) {
         this.interval = interval;
@@ -33,7 +34,12 @@ final class Timetable {
         return retryDelay;
     }
 
-    void succeeded() {
+    Instant lastSuccess() {
+        return succeeded;
+    }
+
+    void succeeded(Instant now) {
+        succeeded = now;
         retryDelay = Duration.ZERO;
     }
 }

@@ -4,7 +4,6 @@ import io.onefold.server.internal.storage.EmbeddedTier;
 import io.onefold.server.internal.text.Text;
 import io.onefold.tiering.internal.life.Mover;
 import java.io.IOException;
-import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,7 +12,6 @@ final class TransitionChore implements Chore {
     private static final Logger LOG = LoggerFactory.getLogger(TransitionChore.class);
 
     private final EmbeddedTier tier;
-    private Instant lastDone = Instant.EPOCH;
 
     TransitionChore(EmbeddedTier tier) {
         this.tier = tier;
@@ -25,19 +23,9 @@ final class TransitionChore implements Chore {
     }
 
     @Override
-    public Instant lastDone() {
-        return lastDone;
-    }
-
-    @Override
-    public boolean isUrgent() {
-        return false;
-    }
-
-    @Override
     public void run() throws IOException {
         Mover.Report report = tier.move();
-        lastDone = Instant.now();
+
         if (report.moved() + report.released() > 0) {
             LOG.info(
                     "Moved {} of {} to the cloud tier by uploading {}, and released {}",

@@ -23,7 +23,7 @@ class CliTest {
     private final Run.Shell shell = new Run.Shell();
 
     static Stream<String> commands() {
-        return Cli.parser().getSubcommands().values().stream()
+        return Commands.parser().getSubcommands().values().stream()
                 .flatMap(command -> Stream.concat(Stream.of(command), command.getSubcommands().values().stream()))
                 .map(command -> command.getCommandSpec().qualifiedName().substring("onefold ".length()));
     }

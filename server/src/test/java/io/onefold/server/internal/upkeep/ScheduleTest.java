@@ -88,16 +88,6 @@ class ScheduleTest {
                         }
 
                         @Override
-                        public Instant lastDone() {
-                            return Instant.EPOCH;
-                        }
-
-                        @Override
-                        public boolean isUrgent() {
-                            return false;
-                        }
-
-                        @Override
                         public void run() throws IOException {
                             if (tries.incrementAndGet() == 1) {
                                 throw new IOException("the disk hiccups");

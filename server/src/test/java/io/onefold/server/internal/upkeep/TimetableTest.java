@@ -33,7 +33,8 @@ class TimetableTest {
         assertThat(timetable.isDue(Instant.EPOCH, START.plusSeconds(300), false))
                 .isTrue();
 
-        timetable.succeeded();
+        timetable.succeeded(START);
+        assertThat(timetable.lastSuccess()).isEqualTo(START);
         assertThat(timetable.failed(START)).hasMinutes(1);
     }
 }
