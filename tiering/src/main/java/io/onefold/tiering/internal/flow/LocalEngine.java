@@ -1,6 +1,5 @@
 package io.onefold.tiering.internal.flow;
 
-import io.onefold.balancer.Step;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.work.Workers;
 import io.onefold.tiering.internal.cloud.Sink;
