@@ -14,7 +14,8 @@ interface Kernel {
     /** The vector kernel if this JVM has the module and the processor has vectors, or else the scalar one. */
     static Kernel fastest() {
         try {
-            Class.forName("jdk.incubator.vector.ByteVector", false, Kernel.class.getClassLoader());
+            // The application's loader would open every jar to find that it is absent.
+            Class.forName("jdk.incubator.vector.ByteVector", false, ClassLoader.getPlatformClassLoader());
             return VectorKernel.ifAccelerated();
         } catch (ClassNotFoundException e) {
             return new ScalarKernel();

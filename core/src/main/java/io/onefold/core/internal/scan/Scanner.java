@@ -18,7 +18,8 @@ public interface Scanner {
     /** The vector scanner if this JVM has the module and the processor has vectors, or else the scalar one. */
     static Scanner fastest() {
         try {
-            Class.forName("jdk.incubator.vector.ByteVector", false, Scanner.class.getClassLoader());
+            // The application's loader would open every jar to find that it is absent.
+            Class.forName("jdk.incubator.vector.ByteVector", false, ClassLoader.getPlatformClassLoader());
             return VectorScanner.ifAccelerated();
         } catch (ClassNotFoundException e) {
             return new ScalarScanner();

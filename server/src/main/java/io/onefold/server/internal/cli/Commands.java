@@ -4,6 +4,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -60,11 +61,28 @@ public final class Commands {
         boolean help;
     }
 
+    /** Unlike a lambda, it need not be generated at each start: the class-data archive takes nothing that extends picocli's types. */
+    private record Converter<T>(Function<String, T> parser) implements CommandLine.ITypeConverter<T> {
+        @Override
+        public T convert(String text) {
+            return parser.apply(text);
+        }
+    }
+
+    static {
+        // Or picocli opens every jar in search of Groovy, and loads each type that it can convert.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.file.Path");
+    }
+
     private Commands() {}
 
     /** With no arguments, it knows every command. */
     public static CommandLine parser(String... args) {
         CommandLine parser = new CommandLine(new Root());
+        if (List.of(args).equals(List.of("--version"))) {
+            return parser;
+        }
         Optional<Class<? extends Subcommand>> named = args.length == 0 ? Optional.empty() : named(args[0]);
         if (named.isEmpty() && args.length > 0 && !args[0].startsWith("-")) {
             throw new UsageException("there is no command '" + args[0] + "'; the commands are "
@@ -76,10 +94,10 @@ public final class Commands {
         }
         parser.getSubcommands().values().forEach(Commands::shapeHelp);
         return parser.setExpandAtFiles(false)
-                .registerConverter(Location.class, Location::parse)
-                .registerConverter(ErasureCode.class, ErasureCode::parse)
-                .registerConverter(Duration.class, Intervals::parse)
-                .registerConverter(InetSocketAddress.class, Addresses::parse);
+                .registerConverter(Location.class, new Converter<>(Location::parse))
+                .registerConverter(ErasureCode.class, new Converter<>(ErasureCode::parse))
+                .registerConverter(Duration.class, new Converter<>(Intervals::parse))
+                .registerConverter(InetSocketAddress.class, new Converter<>(Addresses::parse));
     }
 
     private static Optional<Class<? extends Subcommand>> named(String name) {

@@ -2,6 +2,7 @@ package io.onefold.server.internal.cli;
 
 import io.onefold.objects.ObjectStoreException;
 import io.onefold.objects.ObjectStoreException.Reason;
+import io.onefold.server.internal.launch.VectorModule;
 import io.onefold.server.internal.storage.Download;
 import io.onefold.server.internal.storage.ObjectSource;
 import io.onefold.server.internal.storage.Storage;
@@ -41,6 +42,10 @@ final class GetCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) throws IOException {
+        if (data.folders().given().size() > 1) {
+            // Only decoding around a lost folder needs it.
+            VectorModule.load();
+        }
         return new Retrieval(terminal, json, source, version.of(source), target).run(new Retrieval.Origin() {
             @Override
             public void use(Sink<ObjectSource> work) throws IOException {

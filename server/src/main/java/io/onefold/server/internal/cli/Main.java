@@ -1,6 +1,6 @@
 package io.onefold.server.internal.cli;
 
-import io.onefold.server.internal.launch.VectorModule;
+import io.onefold.server.internal.launch.HeadStart;
 import io.onefold.server.internal.log.LogProvider;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -17,8 +17,7 @@ public final class Main {
 
     public static void main(String[] args) {
         LogProvider.install();
-        CompletableFuture<Void> vectorModule = CompletableFuture.runAsync(
-                VectorModule::load, task -> Thread.ofPlatform().daemon().start(task));
+        HeadStart headStart = new HeadStart(args.length == 0 ? "" : args[0]);
         StopSignal stop = new StopSignal();
         Terminal terminal = new Terminal(
                 System.in,
@@ -39,7 +38,8 @@ public final class Main {
             }
         }));
         try {
-            exitCode.complete(new Cli(terminal, vectorModule::join).run(args));
+            exitCode.complete(new Cli(terminal, headStart::await).run(args));
+            headStart.await();
         } finally {
             exitCode.complete(Cli.FAILURE);
         }

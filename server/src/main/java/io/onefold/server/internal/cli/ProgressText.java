@@ -17,7 +17,8 @@ final class ProgressText {
             return stage + " ...";
         }
         boolean hasEnd = now.total() > 0 && now.total() >= now.done();
-        return stage + ": " + amount(now.done(), now.unit())
+        boolean isCount = hasEnd && !now.unit().equals("bytes");
+        return stage + ": " + (isCount ? String.format(Locale.ROOT, "%,d", now.done()) : amount(now.done(), now.unit()))
                 + (hasEnd
                         ? " of " + amount(now.total(), now.unit()) + " (" + 100 * now.done() / now.total() + "%)"
                         : "")

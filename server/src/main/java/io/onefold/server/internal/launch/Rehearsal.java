@@ -2,6 +2,7 @@ package io.onefold.server.internal.launch;
 
 import io.onefold.server.Node;
 import io.onefold.server.internal.cli.Cli;
+import io.onefold.server.internal.cli.Main;
 import io.onefold.server.internal.cli.StopSignal;
 import io.onefold.server.internal.cli.Terminal;
 import io.onefold.server.internal.log.LogProvider;
@@ -47,6 +48,8 @@ public final class Rehearsal {
                 .start()) {
             runCommands(scratch);
         }
+        // Last, since it ends the process.
+        Main.main(new String[] {"put", source.toString(), "bucket/", "--data=" + scratch.resolve("store")});
     }
 
     private static void runCommands(Path scratch) {

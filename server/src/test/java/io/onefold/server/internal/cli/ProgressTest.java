@@ -22,7 +22,7 @@ class ProgressTest {
         assertThat(ProgressText.of(new Maintenance.Progress("checking", 1 << 30, 4L << 30, "bytes"), 32 << 20))
                 .isEqualTo("checking: 1.0 GiB of 4.0 GiB (25%), 32.0 MiB/s, 1:36 left");
         assertThat(ProgressText.of(new Maintenance.Progress("rewriting", 2, 64, "parts"), 0.01))
-                .isEqualTo("rewriting: 2 parts of 64 parts (3%), 1:43:20 left");
+                .isEqualTo("rewriting: 2 of 64 parts (3%), 1:43:20 left");
     }
 
     @Test
