@@ -1,5 +1,7 @@
 package io.onefold.core;
 
+import java.util.function.Supplier;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,7 +24,13 @@ public abstract class BlobOutput extends OutputStream implements WritableByteCha
      */
     public abstract void observe(Consumer<ByteBuffer> observer);
 
-    /** Writes the rest of {@code source}, which stays open, with no buffer in between. Returns how many bytes that was. */
+    /**
+     * Computes the MD5 of the bytes, which the result gives once {@link #finish} has returned. That is faster than an observer, since it
+     * skips as much as a recent blob also started with. Call this before the first write.
+     */
+    public abstract Supplier<byte[]> computeMd5();
+
+/** Writes the rest of {@code source}, which stays open, with no buffer in between. Returns how many bytes that was. */
     public abstract long transferFrom(InputStream source) throws IOException;
 
     /** Ends the blob and closes this output. The blob is durable once its session commits. */

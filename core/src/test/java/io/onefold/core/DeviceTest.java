@@ -1,5 +1,7 @@
 package io.onefold.core;
 
+import io.onefold.core.internal.digest.Sha256;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.FunctionCounter;
@@ -48,7 +50,7 @@ class DeviceTest {
         @Override
         public CompletableFuture<Answer> fingerprint(byte[] prefix, List<ByteBuffer> chunks) {
             long start = System.nanoTime();
-            byte[] digests = CpuFingerprints.digest(lies ? new byte[1] : prefix, chunks);
+            byte[] digests = Sha256.oneByOne(lies ? new byte[1] : prefix, chunks);
 
             return CompletableFuture.completedFuture(new Answer(digests, Duration.ofNanos(System.nanoTime() - start)));
         }

@@ -1,5 +1,7 @@
 package io.onefold.objects.internal;
 
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Blob;
@@ -40,21 +42,25 @@ record Ingest(
         LimitedBody.Limit limit) {
     Content store(Session session, InputStream body) throws IOException {
         limit.check(options.expectedSize().orElse(0));
-        Digest md5 = Digest.md5();
         Optional<Digest> sum = algorithm.map(Digest::of);
-        List<Consumer<ByteBuffer>> observers = new ArrayList<>(List.of(md5::update));
-        sum.ifPresent(digest -> observers.add(digest::update));
         InputStream limited = new LimitedBody(body, limit);
         CustomerKey key = options.customerKey().orElse(null);
         Blob blob;
         long sizeBytes;
+        Supplier<byte[]> md5;
         try (BlobOutput out = session.newBlob()) {
             if (key == null) {
-                observers.forEach(out::observe);
+                md5 = out.computeMd5();
+                sum.ifPresent(digest -> out.observe(digest::update));
                 sizeBytes = out.transferFrom(limited);
             } else {
-                sizeBytes =
-                        PartCipher.encrypt(key, limited, bytes -> observers.forEach(each -> each.accept(bytes)), out);
+                Digest ofPlain = Digest.md5();
+                md5 = ofPlain::finish;
+                Consumer<ByteBuffer> observer = bytes -> {
+                    ofPlain.update(bytes);
+                    sum.ifPresent(digest -> digest.update(bytes));
+                };
+                sizeBytes = PartCipher.encrypt(key, limited, observer, out);
             }
             blob = out.finish();
         }
@@ -63,7 +69,7 @@ record Ingest(
             throw new ObjectStoreException(
                     Reason.INCOMPLETE_BODY, "the body has " + sizeBytes + " bytes instead of " + expectedBytes);
         }
-        byte[] plainMd5 = md5.finish();
+        byte[] plainMd5 = md5.get();
         checkMd5(plainMd5);
         Digests digests = new Digests(
                 sizeBytes,

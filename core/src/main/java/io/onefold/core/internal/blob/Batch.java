@@ -1,5 +1,11 @@
 package io.onefold.core.internal.blob;
 
+import io.onefold.core.internal.model.BlockInfo;
+import java.nio.ByteBuffer;
+import io.onefold.core.internal.format.ByteSink;
+import java.security.MessageDigest;
+import io.onefold.core.internal.digest.Sha256;
+
 import io.onefold.core.Address;
 import io.onefold.core.internal.block.Plan;
 import io.onefold.core.internal.block.Planner;
@@ -32,7 +38,26 @@ record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
         return new Batch(pieces, zeros, blocks.isEmpty() ? List.of() : planner.plan(blocks, new Trail()));
     }
 
-    /** Stores the new blocks and extends the tree. Afterwards the buffer is free. */
+    /** A name for all of a stream up to the end of this batch. Like a duplicate, it must match in each block's CRC too. */
+    Address nameAfter(Address before) {
+        ByteSink description = new ByteSink().address(before);
+        Iterator<Plan> planned = plans.iterator();
+        for (int i = 0; i < pieces.size(); i++) {
+            Piece piece = pieces.get(i);
+            description.varint(piece.bytes().length()).u8(piece.literal() ? 0 : zeros.get(i) ? 1 : 2);
+            if (piece.literal()) {
+                description.bytes(piece.bytes());
+            } else if (!zeros.get(i)) {
+                BlockInfo block = planned.next().info();
+                description.address(block.address()).i32(block.crc());
+            }
+        }
+        MessageDigest sha256 = Sha256.newDigest();
+        sha256.update(description.view().buffer());
+        return Address.readFrom(ByteBuffer.wrap(sha256.digest()));
+    }
+
+/** Stores the new blocks and extends the tree. Afterwards the buffer is free. */
     void apply(WriteSet writes, TreeBuilder tree, ObjLongConsumer<Address> beforeWholeBlock) throws IOException {
         Iterator<Plan> planned = plans.iterator();
         for (int i = 0; i < pieces.size(); i++) {

@@ -20,7 +20,8 @@ public record BlobTools(
         Scanner scanner,
         Workers workers,
         BufferPool writeBuffers,
-        MemoryBudget readAhead) {
+        MemoryBudget readAhead,
+KnownPrefixes knownPrefixes) {
 
     public static BlobTools over(
             BlockStore blocks, boolean deltas, Chunking chunking, Keyring keys, PackTools tools, MemoryPlan memory) {
@@ -33,7 +34,7 @@ public record BlobTools(
                 tools.scanner(),
                 tools.workers(),
                 writeBuffers,
-                new MemoryBudget(memory.readAheadBytes()));
+                new MemoryBudget(memory.readAheadBytes()), new KnownPrefixes(memory.knownPrefixBytes()));
     }
 
     /** Just under 1 MiB, so that an array with its header fills one of the collector's regions and not two. */

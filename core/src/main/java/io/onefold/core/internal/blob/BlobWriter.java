@@ -1,5 +1,9 @@
 package io.onefold.core.internal.blob;
 
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+
 import io.onefold.core.Address;
 import io.onefold.core.Blob;
 import io.onefold.core.BlobOutput;
@@ -32,7 +36,11 @@ public final class BlobWriter extends BlobOutput {
     private static final int FIRST_BUFFER_BYTES = 8 << 10;
     private static final int MAX_BATCHES_IN_FLIGHT = Workers.CORES + 2;
 
-    private record InFlight(Task<Batch> batch, CompletableFuture<?> observed, Bytes buffer, boolean borrowed) {}
+    private record InFlight(Task<Batch> batch, CompletableFuture<?> observed, @Nullable CompletableFuture<StreamMd5.Prefix> digested, byte[] buffer, boolean borrowed) {
+        boolean isDone() {
+            return batch.isDone() && observed.isDone() && (digested == null || digested.isDone());
+        }
+    }
 
     private final BlobTools tools;
     private final WriteSet writes;
@@ -42,7 +50,8 @@ public final class BlobWriter extends BlobOutput {
     private final Deque<InFlight> inFlight = new ArrayDeque<>();
     private final Consumer<BlobOutput> onClose;
     private ObjLongConsumer<Address> beforeWholeBlock = (address, offset) -> {};
-    private byte[] buffer = new byte[0];
+    private @Nullable StreamMd5 md5;
+private byte[] buffer = new byte[0];
     private boolean borrowed;
     private int filled;
 
@@ -50,6 +59,7 @@ public final class BlobWriter extends BlobOutput {
     private int carried;
 
     private boolean open = true;
+private boolean finished;
 
     public BlobWriter(BlobTools tools, WriteSet writes, Consumer<BlobOutput> onClose) {
         this.tools = tools;
@@ -66,10 +76,27 @@ public final class BlobWriter extends BlobOutput {
 
     @Override
     public void observe(Consumer<ByteBuffer> observer) {
-        if (buffer.length > 0) {
-            throw new IllegalStateException("an observer must be added before the first write");
-        }
+        requireUnwritten();
         observers.add(observer);
+    }
+
+    @Override
+    public Supplier<byte[]> computeMd5() {
+        requireUnwritten();
+        StreamMd5 digest = md5 != null ? md5 : new StreamMd5(tools.knownPrefixes());
+        md5 = digest;
+        return () -> {
+            if (!finished) {
+                throw new IllegalStateException("the blob has not been finished");
+            }
+            return digest.digest();
+        };
+    }
+
+    private void requireUnwritten() {
+        if (buffer.length > 0) {
+            throw new IllegalStateException("digests and observers must be added before the first write");
+        }
     }
 
     /** Tells {@code listener} of each block that is about to be stored whole, and of its offset in the stream. */
@@ -153,11 +180,8 @@ public final class BlobWriter extends BlobOutput {
         List<Piece> pieces = new ArrayList<>();
         CompletableFuture<?> observed = observers.show(fresh(), tools.workers());
         int cut = cutter.cut(buffer, filled, false, pieces);
-        inFlight.add(new InFlight(
-                tools.workers().submit(() -> Batch.plan(pieces, tools.planner())),
-                observed,
-                Bytes.of(buffer),
-                borrowed));
+        Task<Batch> batch = tools.workers().submit(() -> Batch.plan(pieces, tools.planner()));
+        inFlight.add(new InFlight(batch, observed, digest(batch.result(), cut, tools.workers()), buffer, borrowed));
         buffer = next;
         borrowed = true;
         return cut;
@@ -165,13 +189,19 @@ public final class BlobWriter extends BlobOutput {
 
     private int processHere(boolean last) throws IOException {
         List<Piece> pieces = new ArrayList<>();
-        CompletableFuture<?> observed = observers.show(fresh(), borrowed ? tools.workers() : Runnable::run);
+        Executor beside = borrowed ? tools.workers() : Runnable::run;
+        CompletableFuture<?> observed = observers.show(fresh(), beside);
         int cut = cutter.cut(buffer, filled, last, pieces);
-        Batch batch = Batch.plan(pieces, tools.planner());
+        Task<Batch> batch = new Task<>(() -> Batch.plan(pieces, tools.planner()));
+        InFlight own = new InFlight(batch, observed, digest(batch.result(), cut, beside), buffer, false);
+        batch.run();
         applyBatches(0);
-        batch.apply(writes, tree, beforeWholeBlock);
-        Task.await(observed);
+        apply(own);
         return cut;
+    }
+
+    private @Nullable CompletableFuture<StreamMd5.Prefix> digest(CompletableFuture<Batch> batch, int cut, Executor executor) {
+        return md5 == null ? null : md5.add(batch, new Bytes(buffer, 0, cut), executor);
     }
 
     private Bytes fresh() {
@@ -180,14 +210,17 @@ public final class BlobWriter extends BlobOutput {
     }
 
     private void applyBatches(int maxLeft) throws IOException {
-        while (!inFlight.isEmpty()
-                && (inFlight.size() > maxLeft
-                        || (inFlight.getFirst().batch().isDone()
-                                && inFlight.getFirst().observed().isDone()))) {
-            InFlight oldest = inFlight.getFirst();
-            oldest.batch().join().apply(writes, tree, beforeWholeBlock);
-            Task.await(oldest.observed());
+        while (!inFlight.isEmpty() && (inFlight.size() > maxLeft || inFlight.getFirst().isDone())) {
+            apply(inFlight.getFirst());
             giveBack(inFlight.removeFirst());
+        }
+    }
+
+    private void apply(InFlight oldest) throws IOException {
+        oldest.batch().join().apply(writes, tree, beforeWholeBlock);
+        Task.await(oldest.observed());
+        if (md5 != null && oldest.digested() != null) {
+            md5.confirm(Task.await(oldest.digested()));
         }
     }
 
@@ -198,7 +231,9 @@ public final class BlobWriter extends BlobOutput {
             // Even a blob that needs no block takes room, in the metadata that will hold it.
             writes.requireRoomForData();
             processHere(true);
-            return tree.finish();
+            Blob blob = tree.finish();
+finished = true;
+return blob;
         } finally {
             close();
         }
@@ -231,7 +266,7 @@ public final class BlobWriter extends BlobOutput {
 
     private void giveBack(InFlight done) {
         if (done.borrowed()) {
-            tools.writeBuffers().giveBack(done.buffer().array());
+            tools.writeBuffers().giveBack(done.buffer());
         }
     }
 }

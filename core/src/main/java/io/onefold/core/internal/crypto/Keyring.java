@@ -1,5 +1,7 @@
 package io.onefold.core.internal.crypto;
 
+import io.onefold.core.internal.digest.Sha256;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -85,18 +87,12 @@ public final class Keyring {
             return feature;
         }
         // The input has one length, so a plain hash after the key is as good as an HMAC, at a quarter of the cost.
-        MessageDigest sha256 = sha256();
+        MessageDigest sha256 = Sha256.newDigest();
         sha256.update(featureKey);
         return ByteBuffer.wrap(sha256.digest(Seal.label(feature))).getLong();
     }
 
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java platform must have SHA-256", e);
-        }
-    }
+    
 
     /** What stands for a root's name in the index. Names keep their order only if nothing is encrypted. */
     public byte[] blindName(String name) {

@@ -1,5 +1,7 @@
 package io.onefold.core.internal.erasure;
 
+import io.onefold.core.internal.scan.Vectors;
+
 /**
  * Arithmetic in the {@link Field} on runs of bytes. Each method covers the same positions of two different arrays, from
  * {@code from} up to but not including {@code to}.
@@ -13,12 +15,6 @@ interface Kernel {
 
     /** The vector kernel if this JVM has the module and the processor has vectors, or else the scalar one. */
     static Kernel fastest() {
-        try {
-            // The application's loader would open every jar to find that it is absent.
-            Class.forName("jdk.incubator.vector.ByteVector", false, ClassLoader.getPlatformClassLoader());
-            return VectorKernel.ifAccelerated();
-        } catch (ClassNotFoundException e) {
-            return new ScalarKernel();
-        }
+        return Vectors.areFast() ? new VectorKernel() : new ScalarKernel();
     }
 }

@@ -21,9 +21,7 @@ final class VectorKernel implements Kernel {
 
     private final ScalarKernel scalar = new ScalarKernel();
 
-    static Kernel ifAccelerated() {
-        return WIDTH >= NIBBLES && Vectors.areFast() ? new VectorKernel() : new ScalarKernel();
-    }
+    
 
     /** One vector's width for each factor. */
     private static byte[] nibbleProducts(int shift) {

@@ -1,22 +1,18 @@
 package io.onefold.core.internal.fingerprint;
 
 import io.onefold.core.Address;
-import io.onefold.core.internal.crypto.Keyring;
-import io.onefold.core.internal.model.BlockKind;
-import io.onefold.core.internal.model.PlainBlock;
-import io.onefold.core.spi.FingerprintDevice;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 import java.util.ArrayList;
+import io.onefold.core.internal.model.BlockKind;
+import java.nio.ByteBuffer;
+import io.onefold.core.spi.FingerprintDevice;
+import io.onefold.core.internal.crypto.Keyring;
 import java.util.List;
+import io.onefold.core.internal.model.PlainBlock;
+import io.onefold.core.internal.digest.Sha256;
 
-/** The JDK's SHA-256, on the calling thread, over a 64-byte prefix and the block's body. */
+/** SHA-256, on the calling thread, over a 64-byte prefix and the block's body. */
 public final class CpuFingerprints implements FingerprintBackend {
-    private static final int PREFIX_BYTES = FingerprintDevice.PREFIX_BYTES;
-
     /** The prefix starts with the store's fingerprint key, which is all zero in a store that is not encrypted. */
-    private static final int KEY_BYTES = 32;
-
     private final byte[] key;
 
     public CpuFingerprints(Keyring keys) {
@@ -25,36 +21,51 @@ public final class CpuFingerprints implements FingerprintBackend {
 
     @Override
     public List<Address> fingerprint(List<PlainBlock> blocks) {
-        MessageDigest sha256 = Keyring.sha256();
-        ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES).put(key);
+        if (areData(blocks)) {
+            return addresses(Sha256.ofEach(dataPrefix(), bodies(blocks)));
+        }
         List<Address> addresses = new ArrayList<>(blocks.size());
         for (PlainBlock block : blocks) {
-            prefix.put(KEY_BYTES, (byte) block.kind().code()).putInt(KEY_BYTES + 1, block.referenceCount());
-            sha256.update(prefix.array());
-            sha256.update(
-                    block.body().array(), block.body().offset(), block.body().length());
-            addresses.add(Address.readFrom(ByteBuffer.wrap(sha256.digest())));
+            addresses.addAll(addresses(Sha256.oneByOne(prefix(block.kind(), block.referenceCount()), List.of(block.body().buffer()))));
         }
         return addresses;
     }
 
     /** The prefix that all data blocks share. */
     byte[] dataPrefix() {
-        return ByteBuffer.allocate(PREFIX_BYTES)
+        return prefix(BlockKind.DATA, 0);
+    }
+
+    private byte[] prefix(BlockKind kind, int referenceCount) {
+        return ByteBuffer.allocate(FingerprintDevice.PREFIX_BYTES)
                 .put(key)
-                .put((byte) BlockKind.DATA.code())
+                .put((byte) kind.code())
+                .putInt(referenceCount)
                 .array();
     }
 
-    /** What a {@link FingerprintDevice} computes. */
-    public static byte[] digest(byte[] prefix, List<ByteBuffer> chunks) {
-        MessageDigest sha256 = Keyring.sha256();
-        ByteBuffer digests = ByteBuffer.allocate(chunks.size() * Address.BYTES);
-        for (ByteBuffer chunk : chunks) {
-            sha256.update(prefix);
-            sha256.update(chunk.duplicate());
-            digests.put(sha256.digest());
+    static boolean areData(List<PlainBlock> blocks) {
+        for (PlainBlock block : blocks) {
+            if (block.kind() != BlockKind.DATA || block.referenceCount() > 0) {
+                return false;
+            }
         }
-        return digests.array();
+        return true;
+    }
+
+    static List<ByteBuffer> bodies(List<PlainBlock> blocks) {
+        List<ByteBuffer> bodies = new ArrayList<>(blocks.size());
+        for (PlainBlock block : blocks) {
+            bodies.add(block.body().buffer());
+        }
+        return bodies;
+    }
+
+    static List<Address> addresses(byte[] digests) {
+        List<Address> addresses = new ArrayList<>(digests.length / Address.BYTES);
+        for (ByteBuffer rest = ByteBuffer.wrap(digests); rest.hasRemaining(); ) {
+            addresses.add(Address.readFrom(rest));
+        }
+        return addresses;
     }
 }

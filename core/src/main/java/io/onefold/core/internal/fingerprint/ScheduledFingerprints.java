@@ -1,5 +1,7 @@
 package io.onefold.core.internal.fingerprint;
 
+import io.onefold.core.internal.digest.Sha256;
+
 import io.onefold.core.Address;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.model.BlockKind;
@@ -79,11 +81,11 @@ public final class ScheduledFingerprints implements FingerprintBackend {
     @Override
     public List<Address> fingerprint(List<PlainBlock> blocks) {
         long bytes = 0;
-        boolean isData = true;
+        
         for (PlainBlock block : blocks) {
             bytes += block.body().length();
-            isData &= block.kind() == BlockKind.DATA;
-        }
+            }
+boolean isData = CpuFingerprints.areData(blocks);
         countTowardsSearch(bytes);
         Scheduler current = scheduler;
         if (current != null && isData && !blocks.isEmpty()) {
@@ -102,11 +104,7 @@ public final class ScheduledFingerprints implements FingerprintBackend {
     private List<Address> schedule(Scheduler current, List<PlainBlock> blocks) {
         Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
         Semaphore waiting = new Semaphore(0);
-        List<ByteBuffer> chunks = new ArrayList<>(blocks.size());
-        for (PlainBlock block : blocks) {
-            chunks.add(block.body().buffer());
-        }
-        Job job = new Job(dataPrefix, chunks, (bytes, work) -> {
+        Job job = new Job(dataPrefix, CpuFingerprints.bodies(blocks), (bytes, work) -> {
             chores.add(work);
             waiting.release();
         });
@@ -122,12 +120,7 @@ public final class ScheduledFingerprints implements FingerprintBackend {
             waiting.acquireUninterruptibly();
         }
         signalled.join();
-        ByteBuffer digests = ByteBuffer.wrap(job.result().join().digests());
-        List<Address> addresses = new ArrayList<>(blocks.size());
-        while (digests.hasRemaining()) {
-            addresses.add(Address.readFrom(digests));
-        }
-        return addresses;
+        return CpuFingerprints.addresses(job.result().join().digests());
     }
 
     private void search() {
@@ -214,7 +207,7 @@ public final class ScheduledFingerprints implements FingerprintBackend {
         Scheduler current = scheduler;
         if (current == null) {
             current = new Scheduler(new Scheduler.Parts(
-                    Workers.CORES, CpuFingerprints::digest, Time.real(threads), new SplittableRandom(), ledger));
+                    Workers.CORES, Sha256::ofEach, Time.real(threads), new SplittableRandom(), ledger));
             scheduler = current;
         }
         return current;

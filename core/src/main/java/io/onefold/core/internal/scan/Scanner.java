@@ -17,12 +17,6 @@ public interface Scanner {
 
     /** The vector scanner if this JVM has the module and the processor has vectors, or else the scalar one. */
     static Scanner fastest() {
-        try {
-            // The application's loader would open every jar to find that it is absent.
-            Class.forName("jdk.incubator.vector.ByteVector", false, ClassLoader.getPlatformClassLoader());
-            return VectorScanner.ifAccelerated();
-        } catch (ClassNotFoundException e) {
-            return new ScalarScanner();
-        }
+        return Vectors.areFast() ? new VectorScanner() : new ScalarScanner();
     }
 }

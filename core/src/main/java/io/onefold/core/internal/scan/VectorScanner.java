@@ -17,9 +17,7 @@ public final class VectorScanner implements Scanner {
 
     private final ScalarScanner scalar = new ScalarScanner();
 
-    static Scanner ifAccelerated() {
-        return Vectors.areFast() ? new VectorScanner() : new ScalarScanner();
-    }
+    
 
     @Override
     public int leastHash(byte[] data, int from, int to) {

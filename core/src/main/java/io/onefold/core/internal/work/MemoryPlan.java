@@ -15,7 +15,11 @@ public record MemoryPlan(long totalBytes) {
     }
 
     public long frameBufferBytes() {
-        return totalBytes * 2 / 16;
+        return totalBytes * 3 / 32;
+    }
+
+    public long knownPrefixBytes() {
+        return totalBytes / 32;
     }
 
     public long readAheadBytes() {

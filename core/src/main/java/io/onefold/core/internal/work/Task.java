@@ -35,7 +35,12 @@ public final class Task<T> implements Runnable {
         }
     }
 
-    public boolean isDone() {
+    /** Completes when someone has run the task. */
+    public CompletableFuture<T> result() {
+        return result;
+    }
+
+public boolean isDone() {
         return result.isDone();
     }
 

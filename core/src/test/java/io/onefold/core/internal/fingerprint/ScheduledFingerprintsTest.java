@@ -1,5 +1,7 @@
 package io.onefold.core.internal.fingerprint;
 
+import io.onefold.core.internal.digest.Sha256;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.Address;
@@ -71,7 +73,7 @@ class ScheduledFingerprintsTest {
         for (int count : new int[] {0, 1, Math.min(30, 15 * there.concurrentBatches())}) {
             List<ByteBuffer> chunks =
                     blocks(count).stream().map(block -> block.body().buffer()).toList();
-            assertThat(there.serve(prefix, chunks).join().digests()).isEqualTo(CpuFingerprints.digest(prefix, chunks));
+            assertThat(there.serve(prefix, chunks).join().digests()).isEqualTo(Sha256.oneByOne(prefix, chunks));
         }
         assertThat(there.freeShare()).isEqualTo(1);
     }

@@ -1,5 +1,7 @@
 package io.onefold.tiering.internal.format;
 
+import io.onefold.core.internal.digest.Sha256;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.core.internal.compress.Codec;
@@ -85,7 +87,7 @@ public record Vault(Cloud cloud, Id tier, Keyring keys, Codec codec) {
     }
 
     private static Id idOf(byte[] name) {
-        ByteBuffer hash = ByteBuffer.wrap(Keyring.sha256().digest(name));
+        ByteBuffer hash = ByteBuffer.wrap(Sha256.newDigest().digest(name));
         return new Id(hash.getLong(), hash.getLong());
     }
 }

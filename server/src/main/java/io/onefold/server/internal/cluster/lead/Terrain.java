@@ -1,5 +1,7 @@
 package io.onefold.server.internal.cluster.lead;
 
+import io.onefold.core.internal.digest.Sha256;
+
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.balancer.Arrangement;
@@ -83,7 +85,7 @@ public record Terrain(Layout layout) {
                     .forEach(device ->
                             sink.text(server.rack()).text(device.name()).varint(device.capacityBytes()));
         }
-        return ByteBuffer.wrap(Keyring.sha256().digest(sink.toArray())).getLong();
+        return ByteBuffer.wrap(Sha256.newDigest().digest(sink.toArray())).getLong();
     }
 
     Arrangement arrangement(Function<Component, Site> site) {
