@@ -26,7 +26,7 @@ public interface Device {
     OutputFile create(String name) throws IOException;
 
     /**
-     * Reads exactly {@code length} bytes.
+     * Reads exactly {@code length} bytes, into an array that is then the caller's.
      *
      * @throws NoSuchFileException if there is no such file
      * @throws EOFException if it is too short

@@ -35,28 +35,43 @@ final class Stripes {
     @Nullable
     Bytes readDirectly(long position, int length) throws IOException {
         List<Piece> pieces = Piece.of(shape, position, length, name);
-        byte[] result = new byte[length];
-        for (List<Piece> run :
-                pieces.stream().collect(Collectors.groupingBy(Piece::index)).values()) {
+        byte[] result = null;
+        for (List<Piece> run : pieces.stream().collect(Collectors.groupingBy(Piece::index)).values()) {
             long start = shape.cellPosition(run.getFirst().stripe());
-            Bytes stored = tryRead(run.getFirst().index(), start, (int)
-                    (shape.cellEnd(run.getLast().stripe()) - start));
-            for (Piece piece : run) {
-                int at = (int) (shape.cellPosition(piece.stripe()) - start);
-                Bytes cell = stored == null
-                        ? null
-                        : shape.checkedCell(piece.index(), piece.stripe(), stored.slice(at, stored.length() - at));
-                if (cell == null) {
-                    return null;
-                }
-                if (pieces.size() == 1) {
-                    return cell.slice(piece.inCell(), length).copy();
-                }
-                System.arraycopy(
-                        cell.array(), cell.offset() + piece.inCell(), result, piece.inResult(), piece.length());
+            Bytes stored = tryRead(run.getFirst().index(), start, (int) (shape.cellEnd(run.getLast().stripe()) - start));
+            if (stored == null) {
+                return null;
+            }
+            // A long range of one fragment closes up over its checksums, which spares a second array.
+            if (run.size() == pieces.size() && length > stored.length() / 2) {
+                return closeUp(run, stored);
+            }
+            result = result != null ? result : new byte[length];
+            if (!gather(run, stored, result, 0)) {
+                return null;
             }
         }
-        return Bytes.of(result);
+        return result == null ? Bytes.EMPTY : Bytes.of(result);
+    }
+
+    private @Nullable Bytes closeUp(List<Piece> run, Bytes stored) {
+        int start = stored.offset() + run.getFirst().inCell();
+        int length = run.getLast().inResult() + run.getLast().length();
+        return gather(run, stored, stored.array(), start) ? new Bytes(stored.array(), start, length) : null;
+    }
+
+    /** Copies the pieces out of one fragment's cells, and returns whether those are sound. */
+    private boolean gather(List<Piece> run, Bytes stored, byte[] result, int resultStart) {
+        long start = shape.cellPosition(run.getFirst().stripe());
+        for (Piece piece : run) {
+            int at = (int) (shape.cellPosition(piece.stripe()) - start);
+            Bytes cell = shape.checkedCell(piece.index(), piece.stripe(), stored.slice(at, stored.length() - at));
+            if (cell == null) {
+                return false;
+            }
+            System.arraycopy(cell.array(), cell.offset() + piece.inCell(), result, resultStart + piece.inResult(), piece.length());
+        }
+        return true;
     }
 
     Bytes readDecoding(long position, int length) throws IOException {
