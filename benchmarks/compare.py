@@ -11,10 +11,12 @@ from pathlib import Path
 
 from harness import (
     cluster_sections,
+    endurance_sections,
     folder_sections,
     nights_section,
     parity_section,
     s3_sections,
+    stages_section,
     start_section,
     tier_section,
     upkeep_sections,
@@ -32,6 +34,9 @@ SECTIONS: dict[str, tuple[Callable[[Setup], None], list[str]]] = {
     "large": (s3_sections.large, ["go"]),
     "keys": (s3_sections.keys, ["go"]),
     "scale": (s3_sections.scale, ["mvn", "go"]),
+    "stages": (stages_section.stages, ["mvn", "go"]),
+    "growth": (endurance_sections.growth, ["go"]),
+    "soak": (endurance_sections.soak, ["go"]),
     "nights": (nights_section.nights, ["borg"]),
     "gc": (upkeep_sections.gc, []),
     "encryption": (upkeep_sections.encryption, []),

@@ -83,8 +83,14 @@ class Server:
                 raise RuntimeError(f"{path} failed: {reply.read()!r}")
             return reply.read().decode()
 
+    def jcmd(self, *command: str) -> str:
+        return run(Path(f"/proc/{self.pid}/exe").resolve().with_name("jcmd"), str(self.pid), *command)
+
+    def status(self, field: str) -> int:
+        return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
+
     def peak_resident_bytes(self) -> int:
-        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
+        return 1024 * self.status("VmHWM")
 
 
 @contextmanager
