@@ -1,5 +1,8 @@
 package io.onefold.s3.internal.http;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -48,7 +51,11 @@ public final class HttpServer {
     private final Map<Connection, Thread> serving = new ConcurrentHashMap<>();
     private final AtomicInteger openConnections = new AtomicInteger();
     private final AtomicInteger refusedConnections = new AtomicInteger();
-    private final HttpHandler handler;
+    /** Signing for a burst of new connections takes seconds, in which an event loop would serve nobody. Each queues one task at most. */
+    private final ExecutorService handshakes = Executors.newFixedThreadPool(
+            Runtime.getRuntime().availableProcessors(), new DefaultThreadFactory("onefold-s3-tls", true));
+
+private final HttpHandler handler;
     private final @Nullable Supplier<SslContext> tls;
     private final int maxConnections;
     private final Duration timeout;
@@ -150,7 +157,7 @@ public final class HttpServer {
     }
 
     private SslHandler handshake(SslContext context, Channel channel) {
-        SslHandler handshake = context.newHandler(channel.alloc());
+        SslHandler handshake = context.newHandler(channel.alloc(), handshakes);
         handshake.setHandshakeTimeoutMillis(Math.min(timeout.toMillis(), MAX_HANDSHAKE.toMillis()));
         return handshake;
     }
@@ -202,5 +209,6 @@ public final class HttpServer {
 
     private void stopLoops() {
         loops.shutdownGracefully(0, ABORT_WAIT.toSeconds(), TimeUnit.SECONDS).awaitUninterruptibly();
+        handshakes.shutdownNow();
     }
 }
