@@ -1,13 +1,12 @@
 package io.onefold.core;
 
-import java.util.function.Supplier;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Takes a blob's bytes as a stream or a channel, and blocks when the store falls behind. Closing it without
@@ -30,7 +29,7 @@ public abstract class BlobOutput extends OutputStream implements WritableByteCha
      */
     public abstract Supplier<byte[]> computeMd5();
 
-/** Writes the rest of {@code source}, which stays open, with no buffer in between. Returns how many bytes that was. */
+    /** Writes the rest of {@code source}, which stays open, with no buffer in between. Returns how many bytes that was. */
     public abstract long transferFrom(InputStream source) throws IOException;
 
     /** Ends the blob and closes this output. The blob is durable once its session commits. */

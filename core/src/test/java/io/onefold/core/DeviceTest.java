@@ -1,12 +1,10 @@
 package io.onefold.core;
 
-import io.onefold.core.internal.digest.Sha256;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.onefold.core.internal.fingerprint.CpuFingerprints;
+import io.onefold.core.internal.digest.Sha256;
 import io.onefold.core.spi.FingerprintDevice;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

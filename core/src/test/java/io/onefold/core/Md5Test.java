@@ -1,22 +1,21 @@
 package io.onefold.core;
 
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import java.security.MessageDigest;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.onefold.core.Samples.MIB;
 import static io.onefold.core.Samples.mixed;
 import static io.onefold.core.Samples.random;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A blob's MD5 is the JDK's, whatever earlier blobs had in common with it. */
 class Md5Test {
@@ -36,7 +35,9 @@ class Md5Test {
     void blobsThatStartAlikeAndThenDiffer(int seed) throws Exception {
         Random random = new Random(seed);
         byte[] first = mixed(seed, 5 * MIB);
-        try (Onefold store = Onefold.builder(directory).memoryBytes(seed * seed * 8L * MIB).open();
+        try (Onefold store = Onefold.builder(directory)
+                        .memoryBytes(seed * seed * 8L * MIB)
+                        .open();
                 Session session = store.session()) {
             assertDigests(session, new byte[0]);
             assertDigests(session, first);

@@ -1,7 +1,5 @@
 package io.onefold.objects.internal;
 
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Blob;
@@ -22,12 +20,11 @@ import io.onefold.objects.internal.entry.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

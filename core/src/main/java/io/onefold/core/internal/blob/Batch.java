@@ -1,20 +1,19 @@
 package io.onefold.core.internal.blob;
 
-import io.onefold.core.internal.model.BlockInfo;
-import java.nio.ByteBuffer;
-import io.onefold.core.internal.format.ByteSink;
-import java.security.MessageDigest;
-import io.onefold.core.internal.digest.Sha256;
-
 import io.onefold.core.Address;
 import io.onefold.core.internal.block.Plan;
 import io.onefold.core.internal.block.Planner;
 import io.onefold.core.internal.block.Trail;
 import io.onefold.core.internal.block.WriteSet;
 import io.onefold.core.internal.cut.Piece;
+import io.onefold.core.internal.digest.Sha256;
+import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.Bytes;
+import io.onefold.core.internal.model.BlockInfo;
 import io.onefold.core.internal.model.PlainBlock;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -57,7 +56,7 @@ record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
         return Address.readFrom(ByteBuffer.wrap(sha256.digest()));
     }
 
-/** Stores the new blocks and extends the tree. Afterwards the buffer is free. */
+    /** Stores the new blocks and extends the tree. Afterwards the buffer is free. */
     void apply(WriteSet writes, TreeBuilder tree, ObjLongConsumer<Address> beforeWholeBlock) throws IOException {
         Iterator<Plan> planned = plans.iterator();
         for (int i = 0; i < pieces.size(); i++) {

@@ -21,7 +21,7 @@ public record BlobTools(
         Workers workers,
         BufferPool writeBuffers,
         MemoryBudget readAhead,
-KnownPrefixes knownPrefixes) {
+        KnownPrefixes knownPrefixes) {
 
     public static BlobTools over(
             BlockStore blocks, boolean deltas, Chunking chunking, Keyring keys, PackTools tools, MemoryPlan memory) {
@@ -34,7 +34,8 @@ KnownPrefixes knownPrefixes) {
                 tools.scanner(),
                 tools.workers(),
                 writeBuffers,
-                new MemoryBudget(memory.readAheadBytes()), new KnownPrefixes(memory.knownPrefixBytes()));
+                new MemoryBudget(memory.readAheadBytes()),
+                new KnownPrefixes(memory.knownPrefixBytes()));
     }
 
     /** Just under 1 MiB, so that an array with its header fills one of the collector's regions and not two. */

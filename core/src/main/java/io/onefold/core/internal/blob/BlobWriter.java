@@ -1,9 +1,5 @@
 package io.onefold.core.internal.blob;
 
-import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-
 import io.onefold.core.Address;
 import io.onefold.core.Blob;
 import io.onefold.core.BlobOutput;
@@ -25,8 +21,11 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream's way into the store. The caller's thread fills and cuts buffers, the store's threads plan them, and the
@@ -36,7 +35,12 @@ public final class BlobWriter extends BlobOutput {
     private static final int FIRST_BUFFER_BYTES = 8 << 10;
     private static final int MAX_BATCHES_IN_FLIGHT = Workers.CORES + 2;
 
-    private record InFlight(Task<Batch> batch, CompletableFuture<?> observed, @Nullable CompletableFuture<StreamMd5.Prefix> digested, byte[] buffer, boolean borrowed) {
+    private record InFlight(
+            Task<Batch> batch,
+            CompletableFuture<?> observed,
+            @Nullable CompletableFuture<StreamMd5.Prefix> digested,
+            byte[] buffer,
+            boolean borrowed) {
         boolean isDone() {
             return batch.isDone() && observed.isDone() && (digested == null || digested.isDone());
         }
@@ -51,7 +55,7 @@ public final class BlobWriter extends BlobOutput {
     private final Consumer<BlobOutput> onClose;
     private ObjLongConsumer<Address> beforeWholeBlock = (address, offset) -> {};
     private @Nullable StreamMd5 md5;
-private byte[] buffer = new byte[0];
+    private byte[] buffer = new byte[0];
     private boolean borrowed;
     private int filled;
 
@@ -59,7 +63,7 @@ private byte[] buffer = new byte[0];
     private int carried;
 
     private boolean open = true;
-private boolean finished;
+    private boolean finished;
 
     public BlobWriter(BlobTools tools, WriteSet writes, Consumer<BlobOutput> onClose) {
         this.tools = tools;
@@ -200,7 +204,8 @@ private boolean finished;
         return cut;
     }
 
-    private @Nullable CompletableFuture<StreamMd5.Prefix> digest(CompletableFuture<Batch> batch, int cut, Executor executor) {
+    private @Nullable CompletableFuture<StreamMd5.Prefix> digest(
+            CompletableFuture<Batch> batch, int cut, Executor executor) {
         return md5 == null ? null : md5.add(batch, new Bytes(buffer, 0, cut), executor);
     }
 
@@ -210,7 +215,8 @@ private boolean finished;
     }
 
     private void applyBatches(int maxLeft) throws IOException {
-        while (!inFlight.isEmpty() && (inFlight.size() > maxLeft || inFlight.getFirst().isDone())) {
+        while (!inFlight.isEmpty()
+                && (inFlight.size() > maxLeft || inFlight.getFirst().isDone())) {
             apply(inFlight.getFirst());
             giveBack(inFlight.removeFirst());
         }
@@ -232,8 +238,8 @@ private boolean finished;
             writes.requireRoomForData();
             processHere(true);
             Blob blob = tree.finish();
-finished = true;
-return blob;
+            finished = true;
+            return blob;
         } finally {
             close();
         }

@@ -1,11 +1,10 @@
 package io.onefold.core.internal.blob;
 
-import io.onefold.core.Address;
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.onefold.core.Address;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
-
-import com.github.benmanes.caffeine.cache.Cache;
 
 /**
  * The state of MD5 after the beginnings of recent streams. MD5 is the slowest step of a write, and cannot be split; a stream that
@@ -17,11 +16,15 @@ public final class KnownPrefixes {
     private final Cache<Address, MessageDigest> states;
 
     KnownPrefixes(long memoryBytes) {
-        states = Caffeine.newBuilder().executor(Runnable::run).maximumSize(memoryBytes / ENTRY_MEMORY_BYTES).build();
+        states = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(memoryBytes / ENTRY_MEMORY_BYTES)
+                .build();
     }
 
     /** Nobody may change the result. */
-    @Nullable MessageDigest find(Address prefix) {
+    @Nullable
+    MessageDigest find(Address prefix) {
         return states.getIfPresent(prefix);
     }
 

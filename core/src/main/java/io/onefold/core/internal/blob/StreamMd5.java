@@ -1,12 +1,12 @@
 package io.onefold.core.internal.blob;
 
 import io.onefold.core.Address;
-import java.nio.ByteBuffer;
 import io.onefold.core.internal.format.Bytes;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One stream's MD5, which follows behind the planning of its batches so that it can skip the {@link KnownPrefixes}. */
@@ -18,7 +18,8 @@ final class StreamMd5 {
     record Prefix(@Nullable Address name, MessageDigest state) {}
 
     private final KnownPrefixes known;
-    private CompletableFuture<Prefix> latest = CompletableFuture.completedFuture(new Prefix(Address.readFrom(ByteBuffer.allocate(Address.BYTES)), newDigest()));
+    private CompletableFuture<Prefix> latest = CompletableFuture.completedFuture(
+            new Prefix(Address.readFrom(ByteBuffer.allocate(Address.BYTES)), newDigest()));
 
     StreamMd5(KnownPrefixes known) {
         this.known = known;
@@ -31,7 +32,9 @@ final class StreamMd5 {
     }
 
     private Prefix extend(Prefix before, Batch batch, Bytes bytes) {
-        Address name = before.name() == null || bytes.length() < LEAST_REMEMBERED_BYTES ? null : batch.nameAfter(before.name());
+        Address name = before.name() == null || bytes.length() < LEAST_REMEMBERED_BYTES
+                ? null
+                : batch.nameAfter(before.name());
         MessageDigest state = name == null ? null : known.find(name);
         if (state == null) {
             state = copy(before.state());

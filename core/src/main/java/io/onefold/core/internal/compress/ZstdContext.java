@@ -23,7 +23,8 @@ final class ZstdContext {
         compressor.reset();
         compressor.setLevel(level).setContentSize(false);
         if (base != null) {
-            // Filling the tables for the base takes longer than compressing. A quarter of the usual size costs deltas 1%.
+            // Filling the tables for the base takes longer than compressing. A quarter of the usual size costs deltas
+            // 1%.
             int tableBits = Math.clamp(31 - Integer.numberOfLeadingZeros(base.length() * 2 / 3), 14, 17);
             compressor.setHashLog(tableBits).setChainLog(tableBits - 1);
             // Raw content, or a base that starts with the dictionary magic number would be parsed as one.

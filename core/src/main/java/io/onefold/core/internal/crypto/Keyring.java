@@ -1,17 +1,15 @@
 package io.onefold.core.internal.crypto;
 
-import io.onefold.core.internal.digest.Sha256;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.onefold.core.internal.digest.Sha256;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.random.RandomGenerator;
 import javax.crypto.Mac;
@@ -91,8 +89,6 @@ public final class Keyring {
         sha256.update(featureKey);
         return ByteBuffer.wrap(sha256.digest(Seal.label(feature))).getLong();
     }
-
-    
 
     /** What stands for a root's name in the index. Names keep their order only if nothing is encrypted. */
     public byte[] blindName(String name) {

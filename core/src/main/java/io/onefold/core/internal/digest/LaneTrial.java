@@ -1,14 +1,14 @@
 package io.onefold.core.internal.digest;
 
+import io.onefold.core.internal.scan.Vectors;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.LoggerFactory;
-import java.util.SplittableRandom;
-import io.onefold.core.internal.scan.Vectors;
 
 /**
  * Finds out whether lanes beat the JDK. That depends on the processor, and vector code is a hundred times too slow until it has been
@@ -71,7 +71,8 @@ final class LaneTrial {
             plainNanos = Math.min(plainNanos, middle - start);
             if (!Arrays.equals(digests, expected)) {
                 lanesToWin = Double.POSITIVE_INFINITY;
-                LoggerFactory.getLogger(LaneTrial.class).warn("This JVM's vectors compute a wrong SHA-256, and are not used for that");
+                LoggerFactory.getLogger(LaneTrial.class)
+                        .warn("This JVM's vectors compute a wrong SHA-256, and are not used for that");
                 return;
             }
             double share = MARGIN * laneNanos / plainNanos;

@@ -2,9 +2,9 @@ package io.onefold.core.internal.digest;
 
 import io.onefold.core.Address;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.List;
 
 /** SHA-256, by the JDK or in the lanes of a vector, whichever {@link LaneTrial} has measured to be faster for the messages at hand. */
 public final class Sha256 {

@@ -1,18 +1,17 @@
 package io.onefold.core.internal.digest;
 
 import io.onefold.core.Address;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Feeds messages to the lanes of {@link VectorSha256}, the longest first, each to the first lane that is free. */
 final class Sha256Lanes {
@@ -65,7 +64,8 @@ final class Sha256Lanes {
         digests = new byte[messages.size() * Address.BYTES];
         waiting = IntStream.range(0, messages.size())
                 .boxed()
-                .sorted(Comparator.comparingInt(message -> -messages.get(message).remaining()))
+                .sorted(Comparator.comparingInt(
+                        message -> -messages.get(message).remaining()))
                 .iterator();
         setState(0, FIRST_STATE);
         load(prefix, 0, 0);
@@ -133,7 +133,9 @@ final class Sha256Lanes {
             lane.pad(messages.get(lane.message).remaining());
             return;
         }
-        ByteBuffer.wrap(digests, lane.message * Address.BYTES, Address.BYTES).asIntBuffer().put(stateOf(lane.number));
+        ByteBuffer.wrap(digests, lane.message * Address.BYTES, Address.BYTES)
+                .asIntBuffer()
+                .put(stateOf(lane.number));
         busy.remove(lane);
         fill(lane.number);
     }

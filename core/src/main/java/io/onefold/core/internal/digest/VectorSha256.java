@@ -1,7 +1,5 @@
 package io.onefold.core.internal.digest;
 
-import io.onefold.core.internal.scan.Vectors;
-
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -21,8 +19,6 @@ final class VectorSha256 {
 
     private VectorSha256() {}
 
-    
-
     /** Takes in one block, which is the first sixteen of the {@link #ROUNDS} words. */
     static void compress(int[] state, int[] words) {
         expand(words);
@@ -33,8 +29,11 @@ final class VectorSha256 {
         for (int at = 16 * LANES; at < ROUNDS * LANES; at += LANES) {
             IntVector far = IntVector.fromArray(INTS, words, at - 15 * LANES);
             IntVector near = IntVector.fromArray(INTS, words, at - 2 * LANES);
-            IntVector sigma0 = far.lanewise(ROR, 7).lanewise(XOR, far.lanewise(ROR, 18)).lanewise(XOR, far.lanewise(SHIFT, 3));
-            IntVector sigma1 = near.lanewise(ROR, 17).lanewise(XOR, near.lanewise(ROR, 19)).lanewise(XOR, near.lanewise(SHIFT, 10));
+            IntVector sigma0 =
+                    far.lanewise(ROR, 7).lanewise(XOR, far.lanewise(ROR, 18)).lanewise(XOR, far.lanewise(SHIFT, 3));
+            IntVector sigma1 = near.lanewise(ROR, 17)
+                    .lanewise(XOR, near.lanewise(ROR, 19))
+                    .lanewise(XOR, near.lanewise(SHIFT, 10));
             IntVector.fromArray(INTS, words, at - 16 * LANES)
                     .add(IntVector.fromArray(INTS, words, at - 7 * LANES))
                     .add(sigma0)
@@ -53,10 +52,16 @@ final class VectorSha256 {
         IntVector g = IntVector.fromArray(INTS, state, 6 * LANES);
         IntVector h = IntVector.fromArray(INTS, state, 7 * LANES);
         for (int round = 0; round < ROUNDS; round++) {
-            IntVector sum1 = e.lanewise(ROR, 6).lanewise(XOR, e.lanewise(ROR, 11)).lanewise(XOR, e.lanewise(ROR, 25));
+            IntVector sum1 =
+                    e.lanewise(ROR, 6).lanewise(XOR, e.lanewise(ROR, 11)).lanewise(XOR, e.lanewise(ROR, 25));
             IntVector choice = f.lanewise(XOR, g).and(e).lanewise(XOR, g);
-            IntVector first = IntVector.fromArray(INTS, words, round * LANES).add(CONSTANTS[round]).add(h).add(choice).add(sum1);
-            IntVector sum0 = a.lanewise(ROR, 2).lanewise(XOR, a.lanewise(ROR, 13)).lanewise(XOR, a.lanewise(ROR, 22));
+            IntVector first = IntVector.fromArray(INTS, words, round * LANES)
+                    .add(CONSTANTS[round])
+                    .add(h)
+                    .add(choice)
+                    .add(sum1);
+            IntVector sum0 =
+                    a.lanewise(ROR, 2).lanewise(XOR, a.lanewise(ROR, 13)).lanewise(XOR, a.lanewise(ROR, 22));
             IntVector majority = a.or(b).and(c).or(a.and(b));
             h = g;
             g = f;

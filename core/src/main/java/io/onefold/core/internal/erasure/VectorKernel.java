@@ -3,7 +3,6 @@ package io.onefold.core.internal.erasure;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import io.onefold.core.internal.scan.Vectors;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -20,8 +19,6 @@ final class VectorKernel implements Kernel {
     private static final byte[] HIGH_PRODUCTS = nibbleProducts(4);
 
     private final ScalarKernel scalar = new ScalarKernel();
-
-    
 
     /** One vector's width for each factor. */
     private static byte[] nibbleProducts(int shift) {

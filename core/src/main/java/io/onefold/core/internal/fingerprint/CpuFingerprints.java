@@ -1,14 +1,14 @@
 package io.onefold.core.internal.fingerprint;
 
 import io.onefold.core.Address;
-import java.util.ArrayList;
-import io.onefold.core.internal.model.BlockKind;
-import java.nio.ByteBuffer;
-import io.onefold.core.spi.FingerprintDevice;
 import io.onefold.core.internal.crypto.Keyring;
-import java.util.List;
-import io.onefold.core.internal.model.PlainBlock;
 import io.onefold.core.internal.digest.Sha256;
+import io.onefold.core.internal.model.BlockKind;
+import io.onefold.core.internal.model.PlainBlock;
+import io.onefold.core.spi.FingerprintDevice;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** SHA-256, on the calling thread, over a 64-byte prefix and the block's body. */
 public final class CpuFingerprints implements FingerprintBackend {
@@ -26,7 +26,9 @@ public final class CpuFingerprints implements FingerprintBackend {
         }
         List<Address> addresses = new ArrayList<>(blocks.size());
         for (PlainBlock block : blocks) {
-            addresses.addAll(addresses(Sha256.oneByOne(prefix(block.kind(), block.referenceCount()), List.of(block.body().buffer()))));
+            addresses.addAll(addresses(Sha256.oneByOne(
+                    prefix(block.kind(), block.referenceCount()),
+                    List.of(block.body().buffer()))));
         }
         return addresses;
     }

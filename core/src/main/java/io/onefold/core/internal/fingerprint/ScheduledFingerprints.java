@@ -1,10 +1,8 @@
 package io.onefold.core.internal.fingerprint;
 
-import io.onefold.core.internal.digest.Sha256;
-
 import io.onefold.core.Address;
 import io.onefold.core.internal.crypto.Keyring;
-import io.onefold.core.internal.model.BlockKind;
+import io.onefold.core.internal.digest.Sha256;
 import io.onefold.core.internal.model.PlainBlock;
 import io.onefold.core.internal.schedule.Job;
 import io.onefold.core.internal.schedule.Ledger;
@@ -81,11 +79,11 @@ public final class ScheduledFingerprints implements FingerprintBackend {
     @Override
     public List<Address> fingerprint(List<PlainBlock> blocks) {
         long bytes = 0;
-        
+
         for (PlainBlock block : blocks) {
             bytes += block.body().length();
-            }
-boolean isData = CpuFingerprints.areData(blocks);
+        }
+        boolean isData = CpuFingerprints.areData(blocks);
         countTowardsSearch(bytes);
         Scheduler current = scheduler;
         if (current != null && isData && !blocks.isEmpty()) {

@@ -36,9 +36,11 @@ final class Stripes {
     Bytes readDirectly(long position, int length) throws IOException {
         List<Piece> pieces = Piece.of(shape, position, length, name);
         byte[] result = null;
-        for (List<Piece> run : pieces.stream().collect(Collectors.groupingBy(Piece::index)).values()) {
+        for (List<Piece> run :
+                pieces.stream().collect(Collectors.groupingBy(Piece::index)).values()) {
             long start = shape.cellPosition(run.getFirst().stripe());
-            Bytes stored = tryRead(run.getFirst().index(), start, (int) (shape.cellEnd(run.getLast().stripe()) - start));
+            Bytes stored = tryRead(run.getFirst().index(), start, (int)
+                    (shape.cellEnd(run.getLast().stripe()) - start));
             if (stored == null) {
                 return null;
             }
@@ -69,7 +71,12 @@ final class Stripes {
             if (cell == null) {
                 return false;
             }
-            System.arraycopy(cell.array(), cell.offset() + piece.inCell(), result, resultStart + piece.inResult(), piece.length());
+            System.arraycopy(
+                    cell.array(),
+                    cell.offset() + piece.inCell(),
+                    result,
+                    resultStart + piece.inResult(),
+                    piece.length());
         }
         return true;
     }

@@ -17,8 +17,6 @@ public final class VectorScanner implements Scanner {
 
     private final ScalarScanner scalar = new ScalarScanner();
 
-    
-
     @Override
     public int leastHash(byte[] data, int from, int to) {
         if (to - from < TILE) {

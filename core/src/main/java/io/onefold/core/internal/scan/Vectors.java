@@ -1,7 +1,6 @@
 package io.onefold.core.internal.scan;
 
 import java.util.Set;
-
 import jdk.incubator.vector.VectorSpecies;
 
 /** Whether vector kernels are worth using. Only where they are may their classes be loaded. */

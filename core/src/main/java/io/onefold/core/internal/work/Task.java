@@ -40,7 +40,7 @@ public final class Task<T> implements Runnable {
         return result;
     }
 
-public boolean isDone() {
+    public boolean isDone() {
         return result.isDone();
     }
 

@@ -1,17 +1,16 @@
 package io.onefold.core.internal.digest;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.onefold.core.internal.scan.Vectors;
-
 import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class Sha256LanesTest {
     private final Random random = new Random(1);
@@ -49,7 +48,8 @@ class Sha256LanesTest {
     void theCompiledKernelAgreesToo() {
         assumeTrue(Vectors.areFast());
         for (int batch = 0; batch < 40; batch++) {
-            assertAgrees(random.ints(16, 32 << 10, 96 << 10).mapToObj(this::message).toList());
+            assertAgrees(
+                    random.ints(16, 32 << 10, 96 << 10).mapToObj(this::message).toList());
         }
     }
 }

@@ -1,11 +1,10 @@
 package io.onefold.core.internal.fingerprint;
 
-import io.onefold.core.internal.digest.Sha256;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.onefold.core.Address;
 import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.digest.Sha256;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.model.BlockKind;
 import io.onefold.core.internal.model.PlainBlock;

@@ -1,8 +1,5 @@
 package io.onefold.s3.internal.http;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -28,6 +25,8 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -55,7 +54,7 @@ public final class HttpServer {
     private final ExecutorService handshakes = Executors.newFixedThreadPool(
             Runtime.getRuntime().availableProcessors(), new DefaultThreadFactory("onefold-s3-tls", true));
 
-private final HttpHandler handler;
+    private final HttpHandler handler;
     private final @Nullable Supplier<SslContext> tls;
     private final int maxConnections;
     private final Duration timeout;

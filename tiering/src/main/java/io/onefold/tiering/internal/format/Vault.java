@@ -1,12 +1,11 @@
 package io.onefold.tiering.internal.format;
 
-import io.onefold.core.internal.digest.Sha256;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.onefold.core.internal.compress.Codec;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.crypto.Seal;
+import io.onefold.core.internal.digest.Sha256;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;

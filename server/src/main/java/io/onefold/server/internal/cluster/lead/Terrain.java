@@ -1,7 +1,5 @@
 package io.onefold.server.internal.cluster.lead;
 
-import io.onefold.core.internal.digest.Sha256;
-
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.balancer.Arrangement;
@@ -12,7 +10,7 @@ import io.onefold.balancer.RackPolicy;
 import io.onefold.balancer.Rules;
 import io.onefold.balancer.Server;
 import io.onefold.balancer.Topology;
-import io.onefold.core.internal.crypto.Keyring;
+import io.onefold.core.internal.digest.Sha256;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.Id;
