@@ -18,7 +18,7 @@ public final class Vectors {
             // The application's loader would open every jar to find that it is absent.
             Class.forName("jdk.incubator.vector.ByteVector", false, ClassLoader.getPlatformClassLoader());
             return VectorSpecies.ofLargestShape(float.class).vectorBitSize();
-        } catch (ClassNotFoundException e) {
+        } catch (ClassNotFoundException | NoClassDefFoundError e) {
             return 0;
         }
     }
