@@ -176,7 +176,11 @@
           <configuration>
             <!-- A JVM for each of two cores, with as little as possible running beside its tests. -->
             <forkCount>2</forkCount>
-            <argLine>${test.jvm.args} -XX:+UseSerialGC -Xmn300m -XX:InlineSmallCode=1000 -XX:FreqInlineSize=100</argLine>
+            <!-- The simulations schedule virtual threads themselves, which the JDK does not offer in public. -->
+            <argLine>
+              ${test.jvm.args} --add-opens java.base/java.lang=ALL-UNNAMED
+              -XX:+UseSerialGC -Xmn300m -XX:InlineSmallCode=500 -XX:FreqInlineSize=50
+            </argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <!-- For the buckets that tests serve on loopback. -->
@@ -204,6 +208,15 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <!-- As in .mvn/jvm.config: javac ends before the optimising compiler has paid for itself. -->
+              <compilerArgs combine.children="append">
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-toolchains-plugin</artifactId>
             <version>3.3.0</version>
@@ -394,6 +407,7 @@ If you have one in an unusual place, set JAVA_HOME to its folder.</message>
               <detectOfflineLinks>false</detectOfflineLinks>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <additionalOptions>--add-modules jdk.incubator.vector</additionalOptions>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>

@@ -50,13 +50,6 @@
           </compilerArgs>
         </configuration>
       </plugin>
-      <!-- The simulation schedules virtual threads itself, which the JDK does not offer in public. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${test.jvm.args} --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
-        </configuration>
-      </plugin>
       <!-- Other modules crash their own work on this one's test machine. They resolve the jar even when tests are skipped. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

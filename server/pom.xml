@@ -154,7 +154,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm.args} --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
           <environmentVariables>
             <!-- As bin/onefold sets it, for file names beyond ASCII. -->
             <LC_ALL>C.UTF-8</LC_ALL>

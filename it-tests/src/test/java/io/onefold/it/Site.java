@@ -12,12 +12,7 @@ record Site(Path folder, List<String> storeOptions) {
     static final String ACCESS_KEY = "integration";
     static final String SECRET_KEY = "integration-secret";
 
-    private static final List<String> MAIN = List.of(
-            "--add-modules=jdk.incubator.vector",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-cp",
-            System.getProperty("java.class.path"),
-            "io.onefold.server.internal.cli.Main");
+    private static final String LAUNCHER = Path.of("../bin/onefold").toAbsolutePath().toString();
 
     /** With the store that the commands use by default. */
     Site(Path folder) {
@@ -34,8 +29,11 @@ record Site(Path folder, List<String> storeOptions) {
     }
 
     ProcessBuilder command(String... arguments) {
-        ProcessBuilder command = Jdk.java(folder, MAIN, arguments);
+        ProcessBuilder command = new ProcessBuilder(LAUNCHER).directory(folder.toFile());
+        command.command().addAll(List.of(arguments));
         command.command().addAll(storeOptions);
+        command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        command.environment().put("JAVA_OPTS", "-Xmx256m -XX:+ExitOnOutOfMemoryError");
         command.environment().put("ONEFOLD_ACCESS_KEY", ACCESS_KEY);
         command.environment().put("ONEFOLD_SECRET_KEY", SECRET_KEY);
         return command;
