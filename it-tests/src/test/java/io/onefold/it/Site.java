@@ -12,7 +12,8 @@ record Site(Path folder, List<String> storeOptions) {
     static final String ACCESS_KEY = "integration";
     static final String SECRET_KEY = "integration-secret";
 
-    private static final String LAUNCHER = Path.of("../bin/onefold").toAbsolutePath().toString();
+    private static final String LAUNCHER =
+            Path.of("../bin/onefold").toAbsolutePath().toString();
 
     /** With the store that the commands use by default. */
     Site(Path folder) {

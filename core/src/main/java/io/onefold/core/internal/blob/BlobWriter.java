@@ -39,7 +39,7 @@ public final class BlobWriter extends BlobOutput {
             Task<Batch> batch,
             CompletableFuture<?> observed,
             @Nullable CompletableFuture<StreamMd5.Prefix> digested,
-            byte[] buffer,
+            Bytes buffer,
             boolean borrowed) {
         boolean isDone() {
             return batch.isDone() && observed.isDone() && (digested == null || digested.isDone());
@@ -185,7 +185,8 @@ public final class BlobWriter extends BlobOutput {
         CompletableFuture<?> observed = observers.show(fresh(), tools.workers());
         int cut = cutter.cut(buffer, filled, false, pieces);
         Task<Batch> batch = tools.workers().submit(() -> Batch.plan(pieces, tools.planner()));
-        inFlight.add(new InFlight(batch, observed, digest(batch.result(), cut, tools.workers()), buffer, borrowed));
+        inFlight.add(new InFlight(
+                batch, observed, digest(batch.result(), cut, tools.workers()), Bytes.of(buffer), borrowed));
         buffer = next;
         borrowed = true;
         return cut;
@@ -197,7 +198,7 @@ public final class BlobWriter extends BlobOutput {
         CompletableFuture<?> observed = observers.show(fresh(), beside);
         int cut = cutter.cut(buffer, filled, last, pieces);
         Task<Batch> batch = new Task<>(() -> Batch.plan(pieces, tools.planner()));
-        InFlight own = new InFlight(batch, observed, digest(batch.result(), cut, beside), buffer, false);
+        InFlight own = new InFlight(batch, observed, digest(batch.result(), cut, beside), Bytes.of(buffer), false);
         batch.run();
         applyBatches(0);
         apply(own);
@@ -272,7 +273,7 @@ public final class BlobWriter extends BlobOutput {
 
     private void giveBack(InFlight done) {
         if (done.borrowed()) {
-            tools.writeBuffers().giveBack(done.buffer());
+            tools.writeBuffers().giveBack(done.buffer().array());
         }
     }
 }
