@@ -32,6 +32,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
     <!-- The SDK needs it for the usual credentials that name a role, as on Kubernetes. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

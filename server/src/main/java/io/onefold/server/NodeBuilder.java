@@ -26,6 +26,7 @@ import io.onefold.server.internal.node.History;
 import io.onefold.server.internal.storage.EmbeddedStorage;
 import io.onefold.server.internal.storage.JobKind;
 import io.onefold.server.internal.upkeep.Schedule;
+import io.onefold.tiering.internal.cloud.Throttle;
 import io.onefold.tiering.internal.job.TariffChoice;
 import io.onefold.tiering.internal.site.Push;
 import java.io.IOException;
@@ -167,9 +168,9 @@ public final class NodeBuilder {
         return this;
     }
 
-    /** Caps the uploads of transitions; 0, the default, is no cap. */
+    /** Caps the uploads of transitions, at 10,000 bytes a second or more; 0, the default, is no cap. */
     public NodeBuilder tierBandwidth(long bytesPerSecond) {
-        if (bytesPerSecond < 0) {
+        if (bytesPerSecond != 0 && bytesPerSecond < Throttle.MIN_BYTES_PER_SECOND) {
             throw new IllegalArgumentException("a bandwidth cannot be " + bytesPerSecond);
         }
         tierManner = new Push.Manner(tierManner.runsBatch(), bytesPerSecond);

@@ -12,6 +12,7 @@ import io.onefold.tiering.internal.cloud.CloudAddress;
 import io.onefold.tiering.internal.cloud.CloudException;
 import io.onefold.tiering.internal.cloud.CloudKeys;
 import io.onefold.tiering.internal.cloud.S3Cloud;
+import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.cloud.Throttle;
 import io.onefold.tiering.internal.cost.Classes;
 import io.onefold.tiering.internal.dedup.Removal;
@@ -26,6 +27,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +52,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real SDK, against a small S3 that answers as Amazon documents its faults. */
 class FaultyEndpointTest extends TierTestBase {
+    private static final CloudKeys KEYS = new CloudKeys("key", "secret", "");
     private static final Pattern KEY = Pattern.compile("<Key>(.*?)</Key>");
 
     private final NavigableMap<String, byte[]> objects = new ConcurrentSkipListMap<>();
@@ -60,6 +63,7 @@ class FaultyEndpointTest extends TierTestBase {
     private volatile String ignoredCondition = "";
     private volatile boolean losesEachAnswerToAConditionalWrite;
     private HttpServer server;
+    private CloudAddress address;
     private Cloud s3;
 
     @BeforeEach
@@ -72,10 +76,9 @@ class FaultyEndpointTest extends TierTestBase {
             }
         });
         server.start();
-        s3 = new S3Cloud(
-                new CloudAddress(
-                        "vault", "", "http://127.0.0.1:" + server.getAddress().getPort()),
-                new CloudKeys("key", "secret", ""));
+        address = new CloudAddress(
+                "vault", "", "http://127.0.0.1:" + server.getAddress().getPort());
+        s3 = new S3Cloud(address, KEYS);
     }
 
     @AfterEach
@@ -107,6 +110,13 @@ class FaultyEndpointTest extends TierTestBase {
         if ("cut".equals(fault)) {
             exchange.sendResponseHeaders(200, 1000);
             exchange.getResponseBody().write(new byte[10]);
+        } else if ("trickle".equals(fault)) {
+            exchange.sendResponseHeaders(200, 1000);
+            for (int sent = 0; sent < 1000; sent++) {
+                exchange.getResponseBody().write(0);
+                exchange.getResponseBody().flush();
+                Threads.sleep(Duration.ofMillis(20));
+            }
         } else if (fault != null) {
             refuse(exchange, Integer.parseInt(fault.substring(0, 3)), fault.substring(4));
         } else if (exchange.getRequestMethod().equals("PUT")) {
@@ -219,6 +229,25 @@ class FaultyEndpointTest extends TierTestBase {
         faults.addAll(List.of("cut", "503 ServiceUnavailable"));
         assertSame(s3.get("a").content().toArray(), random(1, 1000));
         assertThat(requests).hasValue(7);
+    }
+
+    @Test
+    void anAnswerThatTakesTooLongIsAskedForAgain() throws IOException {
+        objects.put("a", random(1, 1000));
+        faults.add("trickle");
+
+        try (Cloud hasty = new S3Cloud(address, KEYS, Duration.ofSeconds(1))) {
+            assertSame(hasty.get("a").content().toArray(), random(1, 1000));
+        }
+    }
+
+    @Test
+    void aFaultOfTheStorageClassSaysWhatToDo() {
+        faults.addAll(List.of("400 InvalidStorageClass", "403 InvalidObjectState"));
+
+        assertThatThrownBy(() -> s3.put("a", Bytes.EMPTY, "GLACIER_IR", Throttle.NONE))
+                .hasMessageContaining("--storage hot");
+        assertThatThrownBy(() -> s3.get("a")).isInstanceOf(CloudException.class).hasMessageContaining("archived");
     }
 
     @Test

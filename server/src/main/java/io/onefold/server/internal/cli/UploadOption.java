@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cli;
 
 import io.onefold.tiering.internal.cloud.CloudAddress;
+import io.onefold.tiering.internal.cloud.Throttle;
 import io.onefold.tiering.internal.cost.Classes;
 import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.job.TariffChoice;
@@ -42,9 +43,9 @@ final class UploadOption {
             return 0;
         }
         try {
-            // A server drops an upload that is much slower.
+
             long rate = Sizes.parse(PER_SECOND.matcher(bandwidth).replaceFirst(""));
-            if (rate >= 10_000) {
+            if (rate >= Throttle.MIN_BYTES_PER_SECOND) {
                 return rate;
             }
         } catch (RuntimeException e) {

@@ -9,7 +9,10 @@ import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
@@ -18,6 +21,7 @@ import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
@@ -40,12 +44,35 @@ public final class S3Cloud implements Cloud {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Set<String> PASSING_FAULTS =
             Set.of("InternalError", "SlowDown", "ServiceUnavailable", "OperationAborted");
+    private static final Map<String, String> REMEDIES = Map.of(
+            "InvalidStorageClass",
+            "; give the tier --storage hot, or --prices with classes that this server has",
+            "InvalidObjectState",
+            "; a rule of the bucket has archived it: remove that rule, and bring the tier's objects back to their classes");
+
+    /** The SDK has no limit, so a write that the server has stopped reading would hold its job's lease for ever. */
+    private static final Duration LONGEST_ATTEMPT = Duration.ofHours(1);
+
+    /** The SDK's own would keep the timer of every request that has ended, until its time is up. */
+    private static final ScheduledThreadPoolExecutor TIMERS = new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().name("onefold-tier-timeouts").daemon().factory());
+
+    static {
+        TIMERS.setRemoveOnCancelPolicy(true);
+        TIMERS.setKeepAliveTime(1, TimeUnit.MINUTES);
+        TIMERS.allowCoreThreadTimeOut(true);
+    }
 
     private final CloudAddress address;
     private final S3Client client;
 
     /** With no keys, it uses the SDK's usual credentials. It connects at the first request. */
     public S3Cloud(CloudAddress address, @Nullable CloudKeys keys) {
+        this(address, keys, LONGEST_ATTEMPT);
+    }
+
+    /** A request that takes longer than {@code longestAttempt} is made again. */
+    public S3Cloud(CloudAddress address, @Nullable CloudKeys keys, Duration longestAttempt) {
         this.address = address;
         // Most other servers know MD5, and only some know the newer checksums.
         S3ClientBuilder builder = S3Client.builder()
@@ -57,8 +84,11 @@ public final class S3Cloud implements Cloud {
                                 new AwsProfileRegionProvider(),
                                 () -> Region.US_EAST_1)
                         .getRegion())
-                .overrideConfiguration(
-                        settings -> settings.retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                // Many readers at once queue for the 50 connections, and would otherwise fail after ten seconds.
+                .httpClientBuilder(Apache5HttpClient.builder().connectionAcquisitionTimeout(longestAttempt))
+                .overrideConfiguration(settings -> settings.apiCallAttemptTimeout(longestAttempt)
+                        .scheduledExecutorService(TIMERS)
+                        .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                                 .maxAttempts(ATTEMPTS)
                                 .build()));
         if (keys != null) {
@@ -222,7 +252,8 @@ public final class S3Cloud implements Cloud {
                         : message;
         return new CloudException(
                 "cannot " + verb + " " + describe(name)
-                        + (address.endpoint().isEmpty() ? "" : " at " + address.endpoint()) + ": " + why,
+                        + (address.endpoint().isEmpty() ? "" : " at " + address.endpoint()) + ": " + why
+                        + REMEDIES.getOrDefault(codeOf(cause), ""),
                 cause);
     }
 

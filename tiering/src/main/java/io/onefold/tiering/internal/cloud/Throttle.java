@@ -13,6 +13,10 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Throttle {
     public static final Throttle NONE = new Throttle(0);
 
+    /** With less, even a lone upload would be dropped. */
+    public static final long MIN_BYTES_PER_SECOND = 10_000;
+
+    private static final int BYTES_PER_SECOND_OF_AN_UPLOAD = 1 << 20;
     private static final int SLICE_BYTES = 16 << 10;
 
     /** Time that was not used is made up for only this far back, which evens out coarse sleeps and allows no burst. */
@@ -24,6 +28,11 @@ public final class Throttle {
     /** Zero is no limit. */
     public Throttle(long bytesPerSecond) {
         this.bytesPerSecond = bytesPerSecond;
+    }
+
+    /** How many uploads should share it. S3 drops a connection that is silent for 20 seconds, and each writes in bursts. */
+    public int uploadsAtOnce(int most) {
+        return bytesPerSecond == 0 ? most : Math.clamp(bytesPerSecond / BYTES_PER_SECOND_OF_AN_UPLOAD, 1, most);
     }
 
     public InputStream stream(Bytes content) {

@@ -67,7 +67,7 @@ final class Uploader {
         AtomicBoolean isWhole = new AtomicBoolean(true);
         AtomicReference<Look> last = new AtomicReference<>(look());
         for (int page : Arrays.stream(pageOfEach).distinct().toArray()) {
-            Threads.forEach(ordersOf(plan, page), AT_ONCE, order -> {
+            Threads.forEach(ordersOf(plan, page), throttle.uploadsAtOnce(AT_ONCE), order -> {
                 Manifest manifest = recentManifest(last);
                 if (manifest.job(plan.job()).isPresent()) {
                     ContainerWriter container = build(order);
