@@ -79,7 +79,7 @@ public final class Tier implements AutoCloseable {
 
     /** Describes a site's versions and delete markers, by key and the oldest first. */
     public void list(String site, String bucket, String prefix, Consumer<ObjectInfo> versions) throws IOException {
-        new Selection(site, bucket, prefix, true).forEach(tier(), file -> versions.accept(file.info()));
+        new Selection(Site.checkName(site), bucket, prefix, true).forEach(tier(), file -> versions.accept(file.info()));
     }
 
     /**
@@ -88,7 +88,17 @@ public final class Tier implements AutoCloseable {
      * @throws NoSuchBlobException if the tier has none, or that is a delete marker
      */
     public InputStream get(String site, String bucket, String key) throws IOException {
-        return new TierReader(tier(), null).readPlain(new Selection(site, bucket, key, false).require(tier(), ""));
+        return get(site, bucket, key, "");
+    }
+
+    /** Opens the version with that {@linkplain ObjectInfo#versionId id}, or the newest if that is empty. */
+    public InputStream get(String site, String bucket, String key, String versionId) throws IOException {
+        return new TierReader(tier(), null).readPlain(oneKey(site, bucket, key).require(tier(), versionId));
+    }
+
+    private static Selection oneKey(String site, String bucket, String key) throws IOException {
+        ObjectStore.checkBucketName(bucket);
+        return new Selection(Site.checkName(site), bucket, key, false);
     }
 
     /** Sets a builder so that the store which it makes has this tier's chunking and key, and so can push to it. */
@@ -102,7 +112,7 @@ public final class Tier implements AutoCloseable {
      * @param bucket empty for all
      * @throws CorruptDataException after the others are done, if some could not be restored
      */
-    public long restore(String site, String bucket, String prefix, Onefold store, ObjectStore objects)
+    public long restore(Onefold store, ObjectStore objects, String site, String bucket, String prefix)
             throws IOException {
         StoreRestore.Report report = StoreRestore.into(tier(), store, objects)
                 .run(new Selection(Site.checkName(site), bucket, prefix, true));
@@ -112,8 +122,7 @@ public final class Tier implements AutoCloseable {
 
     /** Removes all versions of a key, except those that are locked or that their store reads from here. Returns how many. */
     public long remove(String site, String bucket, String key) throws IOException {
-        ObjectStore.checkBucketName(bucket);
-        return new Removal(new Selection(Site.checkName(site), bucket, key, false), "", false, false, false)
+        return new Removal(oneKey(site, bucket, key), "", false, false, false)
                 .run(tier(), kept -> {})
                 .files();
     }

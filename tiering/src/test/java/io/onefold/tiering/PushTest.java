@@ -5,14 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.onefold.core.Chunking;
+import io.onefold.core.NoSuchBlobException;
+import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.Versioning;
 import io.onefold.tiering.internal.cloud.CloudAddress;
 import io.onefold.tiering.internal.cloud.Threads;
+import io.onefold.tiering.internal.cloud.Throttle;
+import io.onefold.tiering.internal.cost.Prices;
 import io.onefold.tiering.internal.flow.LocalEngine;
 import io.onefold.tiering.internal.format.Ids;
+import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Selection;
+import io.onefold.tiering.internal.job.TariffChoice;
 import io.onefold.tiering.internal.read.TierReader;
 import io.onefold.tiering.internal.site.Push;
 import io.onefold.tiering.internal.site.Versions;
@@ -38,8 +44,11 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PushTest extends TierTestBase {
     @Test
@@ -252,6 +261,33 @@ class PushTest extends TierTestBase {
     }
 
     @Test
+    void aLowCapIsNotSpreadOverManyConnections() {
+        assertThat(LongStream.of(0, 10 * KIB, 3 * MIB, 100 * MIB).mapToObj(rate -> new Throttle(rate).uploadsAtOnce(8)))
+                .containsExactly(8, 1, 3, 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"GLACIER", "DEEP_ARCHIVE"})
+    void pricesOfAClassThatCannotBeReadAtOnceAreRefused(String offline) throws IOException {
+        Prices prices = Prices.parse(Prices.load("aws").toJson().replace("\"GLACIER_IR\"", '"' + offline + '"'));
+
+        assertThatThrownBy(() -> new TariffChoice(prices, null, true))
+                .hasMessageContaining("cannot use the class " + offline);
+    }
+
+    @Test
+    void aTierThatHasNumberedAllItsJobsCanStillBeRead() throws IOException {
+        Store paris = store("paris").put("a", random(1, KIB));
+        paris.push("");
+        tier().manifest()
+                .update(old -> old.with(new Job(Ids.MAX_JOB, Ids.MAX_JOB, Job.Kind.OWN_BATCH, "", false, false, 0))
+                        .without(Ids.MAX_JOB));
+
+        assertThatThrownBy(() -> remove("paris", "a")).hasMessageContaining("can now only be read");
+        assertSame(restore("paris", "a"), random(1, KIB));
+    }
+
+    @Test
     void aPrefixThatHasLostItsManifestIsNotTakenForEmpty() throws IOException {
         Store paris = store("paris").put("a", random(1, MIB));
         paris.push("");
@@ -276,8 +312,11 @@ class PushTest extends TierTestBase {
             tier.list("paris", BUCKET, "", info -> keys.add(info.key()));
             assertThat(keys).containsExactly("b");
             assertSame(tier.get("paris", BUCKET, "b").readAllBytes(), random(2, MIB));
+            assertSame(tier.get("paris", BUCKET, "b", ObjectInfo.NULL_VERSION).readAllBytes(), random(2, MIB));
+            assertThatThrownBy(() -> tier.get("paris", BUCKET, "b", "other")).isInstanceOf(NoSuchBlobException.class);
+            assertThatThrownBy(() -> tier.get("", BUCKET, "b")).hasMessageContaining("a site's name");
             Store lyon = store("lyon");
-            assertThat(tier.restore("paris", "", "", lyon.engine, lyon.objects)).isEqualTo(1);
+            assertThat(tier.restore(lyon.engine, lyon.objects, "paris", "", "")).isEqualTo(1);
             assertSame(lyon.get("b"), random(2, MIB));
         }
     }

@@ -3,10 +3,12 @@ package io.onefold.tiering;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.work.Task;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.Jobs;
+import io.onefold.tiering.internal.dedup.Removal;
 import io.onefold.tiering.internal.dedup.SharedBatch;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Job;
@@ -142,7 +144,7 @@ class RaceTest extends TierTestBase {
         Store paris = with("paris", "shared", "own");
         paris.push("");
         remove("paris", "shared");
-        gc(overtaken("list", Ids.DATA, () -> {
+        gc(overtaken("delete", Ids.DATA, () -> {
                     paris.push("shared");
                     remove("paris", "own");
                     gc(cloud).run();
@@ -362,6 +364,40 @@ class RaceTest extends TierTestBase {
                 .isPresent();
     }
 
+    @ParameterizedTest
+    @CsvSource({"replace, manifest", "put, /catalog-"})
+    void aFileThatAPushRenewsWhileItIsBeingRemovedAsExpiredStays(String verb, String part) throws IOException {
+        Store paris = with("paris", "shared", "own");
+        paris.push(cloud, "", expecting(1, 1), Push.Manner.USUAL);
+        paris.put("edit", FILES.get("edit")).push("edit");
+        pass(Duration.ofDays(3));
+        SpyCloud view = overtaken(verb, part, () -> paris.push(cloud, "own", expecting(100, 1), Push.Manner.USUAL));
+
+        Removal.Report report = new Removal(Selection.of("paris", BUCKET, ""), "", true, false, false)
+                .run(opening(view).unlock(null), kept -> {});
+
+        assertThat(report.files()).isEqualTo(1);
+        assertThat(assertReadyFilesRestore(FILES)).containsExactly("paris/edit", "paris/own");
+    }
+
+    @Test
+    void aCollectionDropsNoCopyForOneThatIsNotInTheBucket() throws IOException {
+        Store lyon = with("lyon", "shared");
+        with("paris", "shared")
+                .push(
+                        overtaken("put", Ids.DATA, () -> lyon.push("")),
+                        "",
+                        Versions.Expectation.NONE,
+                        Push.Manner.USUAL);
+        cloud.delete(List.of(cloud.names(Ids.DATA).getLast()));
+
+        assertThat(gc(cloud).run().damagedContainers()).isEmpty();
+        assertThat(assertReadyFilesRestore(FILES)).hasSize(2);
+
+        cloud.delete(cloud.names(Ids.DATA));
+        assertThat(gc(cloud).run().damagedContainers()).hasSize(1);
+    }
+
     @Test
     void aCollectionStartsAgainIfAReaderMeetsDamageInTheCopyThatItChose() throws IOException {
         cloud = Buckets.forManyRequests();
@@ -372,12 +408,13 @@ class RaceTest extends TierTestBase {
                         "",
                         Versions.Expectation.NONE,
                         Push.Manner.USUAL);
-        cloud.delete(List.of(cloud.names(Ids.DATA).getLast()));
+        cloud.overwrite(cloud.names(Ids.DATA).getLast(), Bytes.EMPTY);
+
         gc(overtaken(
                         "put",
                         "/recipe-",
                         () -> assertThatThrownBy(() -> restore("lyon", "shared"))
-                                .hasMessageContaining("is missing")))
+                                .hasMessageContaining("is damaged")))
                 .run();
         assertThat(assertReadyFilesRestore(FILES)).hasSize(2);
     }

@@ -15,6 +15,8 @@ import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.Removal;
 import io.onefold.tiering.internal.flow.Flow;
 import io.onefold.tiering.internal.flow.LocalEngine;
+import io.onefold.tiering.internal.format.ContainerRow;
+import io.onefold.tiering.internal.format.Contents;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
 import io.onefold.tiering.internal.format.Indexed;
@@ -199,6 +201,14 @@ abstract class TierTestBase {
     /** Every copy is in a container that exists, and every delta's base is whole and at least as hot. */
     private void assertIndexIsSound(OpenTier tier) throws IOException {
         Set<String> containers = Set.copyOf(cloud.names(Ids.DATA));
+        Contents contents = tier.manifest().read().contents();
+        long listedBytes = 0;
+        for (String list : contents.containerLists()) {
+            listedBytes += ContainerRow.CODING.readAll(tier.vault().get(list)).stream()
+                    .mapToLong(ContainerRow::sizeBytes)
+                    .sum();
+        }
+        assertThat(contents.containerBytes()).isEqualTo(listedBytes);
         Map<Address, Indexed> index = index(tier);
         for (Indexed.Copy copy : index.values().stream()
                 .flatMap(entry -> entry.copies().stream())

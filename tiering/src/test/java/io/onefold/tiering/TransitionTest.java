@@ -17,6 +17,7 @@ import io.onefold.objects.Transition;
 import io.onefold.objects.Users;
 import io.onefold.objects.Versioning;
 import io.onefold.objects.WriteOptions;
+import io.onefold.objects.internal.TierLink;
 import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.CloudAddress;
@@ -278,6 +279,36 @@ class TransitionTest extends TierTestBase {
                 .hasMessageContaining("cannot take another tier");
         linkThrough(cloud.copy()).attach(elsewhere, "paris", tariffs);
         assertSame(paris.get("a"), CONTENT);
+    }
+
+    @Test
+    void nothingLetsGoIntoATierThatTheStoreHasJustLeft() throws IOException {
+        paris.put("a", SHORT);
+        SpyCloud next = Buckets.forManyRequests();
+        CloudAddress elsewhere = new CloudAddress("another", "", "");
+        Function<CloudAddress, Opening> connector = address -> opening(address.equals(elsewhere) ? next : cloud);
+        StoreTier ofAnotherNode = StoreTier.link(paris.engine, paris.objects, connector);
+        link = StoreTier.link(paris.engine, paris.objects, connector);
+        cloud.before = (verb, name) -> {
+            if (verb.equals("list")) {
+                ofAnotherNode.attach(elsewhere, "paris", tariffs);
+            }
+        };
+
+        assertThatThrownBy(() -> moveAfter(8)).hasMessageContaining("another tier during this pass");
+        assertThat(moveAfter(0).moved()).isEqualTo(1);
+        assertSame(paris.get("a"), SHORT);
+    }
+
+    @Test
+    void aBucketWithTransitionsCanBeChangedWhereTheTierIsNotAtHand() throws IOException {
+        paris.objects.link(TierLink.NONE);
+
+        assertThat(paris.objects
+                        .configure(BUCKET, settings -> settings.withVersioning(Versioning.ENABLED))
+                        .lifecycle())
+                .hasSize(1);
+        assertThatThrownBy(() -> rules(AFTER_A_WEEK.withPrefix("new/"))).hasMessageContaining("no cloud tier");
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.onefold.objects.Damage;
 import io.onefold.objects.Deleted;
 import io.onefold.objects.Deletion;
 import io.onefold.objects.Expired;
+import io.onefold.objects.LifecycleRule;
 import io.onefold.objects.ListQuery;
 import io.onefold.objects.ObjectInfo;
 import io.onefold.objects.ObjectSettings;
@@ -101,10 +102,10 @@ public final class TableObjectStore implements ObjectStore {
         return moves().askBack(named(bucket), key, versionId, days);
     }
 
-    private static BucketSettings requireTierFor(BucketSettings settings, boolean hasTier) throws ObjectStoreException {
-        if (!hasTier
-                && settings.lifecycle().stream()
-                        .anyMatch(rule -> !rule.transitions().isEmpty())) {
+    /** Rules that a bucket has already stay, also where the store is opened without its tier. */
+    private BucketSettings requireTierFor(BucketSettings settings, List<LifecycleRule> before) throws IOException {
+        if (settings.lifecycle().stream().anyMatch(rule -> !rule.transitions().isEmpty() && !before.contains(rule))
+                && !hasTier()) {
             throw new ObjectStoreException(
                     ObjectStoreException.Reason.INVALID_STORAGE_CLASS,
                     "the store has no cloud tier, so a rule cannot have a transition: start the server with --cloud");
@@ -122,7 +123,7 @@ public final class TableObjectStore implements ObjectStore {
 
     @Override
     public BucketInfo createBucket(String bucket, String owner, BucketSettings settings) throws IOException {
-        return buckets.create(bucket, owner, requireTierFor(settings, hasTier()));
+        return buckets.create(bucket, owner, requireTierFor(settings, List.of()));
     }
 
     @Override
@@ -142,8 +143,7 @@ public final class TableObjectStore implements ObjectStore {
 
     @Override
     public BucketSettings configure(String bucket, Change<BucketSettings, BucketSettings> change) throws IOException {
-        boolean hasTier = hasTier();
-        return buckets.configure(named(bucket), old -> requireTierFor(change.apply(old), hasTier));
+        return buckets.configure(named(bucket), old -> requireTierFor(change.apply(old), old.lifecycle()));
     }
 
     @Override

@@ -76,6 +76,7 @@ public record Batch(OpenTier tier, Lease lease) {
                 .map(ContainerRow::id)
                 .filter(id -> !sizes.containsKey(id))
                 .collect(Collectors.toUnmodifiableSet());
+        long uploadedBytes = rows.stream().mapToLong(ContainerRow::sizeBytes).sum();
         Readiness readiness;
         try (Flow flow = tier.engine().start(tier.vault())) {
             CommitSteps steps = CommitSteps.of(flow, plan, missing);
@@ -89,7 +90,8 @@ public record Batch(OpenTier tier, Lease lease) {
                 return new Contents(
                         plan.pages() == 0 ? old.index() : steps.merge(flow, old.index(), job, bits, today),
                         readiness.addTo(old.catalog(), job),
-                        withList(old.containerLists(), rows, job));
+                        withList(old.containerLists(), rows, job),
+                        old.containerBytes() + uploadedBytes);
             });
         }
         for (Shipment shipment : plan.shipments()) {
@@ -99,12 +101,7 @@ public record Batch(OpenTier tier, Lease lease) {
         }
         tier.cloud().deleteAll(Ids.scaffold(plan.job()), object -> true);
         tier.cloud().delete(readiness.superseded());
-        return new Outcome(
-                readiness.readyFiles(),
-                rows.size(),
-                rows.stream().mapToLong(ContainerRow::sizeBytes).sum(),
-                readiness.unfinished(),
-                missing);
+        return new Outcome(readiness.readyFiles(), rows.size(), uploadedBytes, readiness.unfinished(), missing);
     }
 
     private List<String> withList(List<String> lists, List<ContainerRow> rows, int job) throws IOException {

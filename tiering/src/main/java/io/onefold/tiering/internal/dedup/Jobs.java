@@ -4,12 +4,17 @@ import io.onefold.core.CorruptDataException;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.format.BatchPlan;
+import io.onefold.tiering.internal.format.FileName;
 import io.onefold.tiering.internal.format.Job;
+import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.FencedException;
 import io.onefold.tiering.internal.job.Lease;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
@@ -19,7 +24,30 @@ import org.slf4j.LoggerFactory;
 public final class Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
 
+    /** Notes the files to put in, and with nothing those to remove. It looks them up in {@link OpenTier#files}. */
+    public interface Editor {
+        void edit(Map<FileName, Optional<TierFile>> changes) throws IOException;
+    }
+
     private Jobs() {}
+
+    /**
+     * Runs a job that changes only the catalog, which is the only way by which a file leaves the tier. The editor is asked again
+     * if the tier changes under it, so what it has seen still holds at the commit. Returns the changes.
+     */
+    public static Map<FileName, Optional<TierFile>> editCatalog(OpenTier tier, String lane, Editor editor)
+            throws IOException {
+        NavigableMap<FileName, Optional<TierFile>> changes = new TreeMap<>();
+        try (Lease lease = begin(tier, Job.Kind.OWN_BATCH, lane)) {
+            lease.commit((old, job) -> {
+                tier.files().refresh();
+                changes.clear();
+                editor.edit(changes);
+                return old.withFiles(tier.vault(), changes, job);
+            });
+        }
+        return changes;
+    }
 
     public static Lease begin(OpenTier tier, Job.Kind kind, String lane) throws IOException {
         while (true) {

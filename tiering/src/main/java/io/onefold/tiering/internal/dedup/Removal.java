@@ -7,11 +7,12 @@ import io.onefold.tiering.internal.format.FileName;
 import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.job.Selection;
+import io.onefold.tiering.internal.job.Timing;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,41 +24,73 @@ import org.jspecify.annotations.Nullable;
  * @param force whether to remove also what a store still reads from here, and what is under a lock that can be lifted
  */
 public record Removal(Selection which, String versionId, boolean onlyExpired, boolean force, boolean dryRun) {
-    private static final int AT_ONCE = 100_000;
+    private static final int AT_ONCE = 1 << 15;
 
     /** Each component is a key of the JSON report. */
     public record Report(long files, long bytes, long kept, boolean dryRun) {}
 
+    private static final class Counts {
+        long files;
+        long bytes;
+        long kept;
+
+        void add(TierFile file) throws IOException {
+            files++;
+            bytes += file.info().sizeBytes();
+        }
+    }
+
     /** {@code kept} hears of each file that stays against the user's wish, and why. */
     public Report run(OpenTier tier, Consumer<String> kept) throws IOException {
         List<FileName> names = new ArrayList<>();
-        LongAdder files = new LongAdder();
-        LongAdder bytes = new LongAdder();
-        LongAdder spared = new LongAdder();
+        Counts counts = new Counts();
         which.forEach(tier, file -> {
-            ObjectInfo info = file.info();
-            if ((!versionId.isEmpty() && !versionId.equals(info.versionId()))
-                    || (onlyExpired && file.need().lastDay() >= tier.timing().today())) {
+            if (!isMeant(file, tier.timing())) {
                 return;
             }
-            String reason = reasonToKeep(file, info, tier.timing().clock().instant());
+            String reason = reasonToKeep(file, tier.timing());
             if (reason != null) {
-                spared.increment();
+                counts.kept++;
                 kept.accept(file.name().path() + " " + reason);
-                return;
-            }
-            files.increment();
-            bytes.add(info.sizeBytes());
-            if (!dryRun && names.add(file.name()) && names.size() == AT_ONCE) {
-                Tombstones.apply(tier, names);
+            } else if (dryRun) {
+                counts.add(file);
+            } else if (names.add(file.name()) && names.size() == AT_ONCE) {
+                remove(tier, names, counts);
                 names.clear();
             }
         });
-        Tombstones.apply(tier, names);
-        return new Report(files.sum(), bytes.sum(), spared.sum(), dryRun);
+        if (!names.isEmpty()) {
+            remove(tier, names, counts);
+        }
+        return new Report(counts.files, counts.bytes, counts.kept, dryRun);
     }
 
-    private @Nullable String reasonToKeep(TierFile file, ObjectInfo info, Instant now) {
+    /** Each is judged again, since a push may have given it a later expiry or a lock while this waited. */
+    private void remove(OpenTier tier, List<FileName> names, Counts counts) throws IOException {
+        List<TierFile> removed = new ArrayList<>();
+        Jobs.editCatalog(tier, "", changes -> {
+            removed.clear();
+            for (FileName name : names) {
+                TierFile file = tier.files().find(name).orElse(null);
+                if (file != null && isMeant(file, tier.timing()) && reasonToKeep(file, tier.timing()) == null) {
+                    removed.add(file);
+                    changes.put(name, Optional.empty());
+                }
+            }
+        });
+        for (TierFile file : removed) {
+            counts.add(file);
+        }
+    }
+
+    private boolean isMeant(TierFile file, Timing timing) throws IOException {
+        return (versionId.isEmpty() || versionId.equals(file.info().versionId()))
+                && !(onlyExpired && file.need().lastDay() >= timing.today());
+    }
+
+    private @Nullable String reasonToKeep(TierFile file, Timing timing) throws IOException {
+        ObjectInfo info = file.info();
+        Instant now = timing.clock().instant();
         Retention retention = info.settings()
                 .retention()
                 .filter(lock -> lock.until().isAfter(now))

@@ -1,5 +1,6 @@
 package io.onefold.tiering.internal.format;
 
+import io.onefold.core.OnefoldException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import java.io.IOException;
@@ -56,14 +57,17 @@ public record Manifest(
     }
 
     /** This itself, if it says so already. */
-    public Manifest plusDamaged(long container) {
-        return damaged.contains(container)
+    public Manifest plusDamaged(Collection<Long> containers) {
+        return damaged.containsAll(containers)
                 ? this
                 : withDamaged(
-                        Stream.concat(damaged.stream(), Stream.of(container)).toList());
+                        Stream.concat(damaged.stream(), containers.stream()).toList());
     }
 
     void writeTo(ByteSink sink) throws IOException {
+        if (lastJob > Ids.MAX_JOB) {
+            throw new OnefoldException("the tier has run all the jobs that it can number, and can now only be read");
+        }
         tariffs.writeTo(sink);
         contents.writeTo(sink);
         Coding.NUMBER.writeAll(new TreeSet<>(damaged), Job.CODING.writeAll(jobs, sink.varint(lastJob)));

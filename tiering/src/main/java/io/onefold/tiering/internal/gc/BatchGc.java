@@ -1,6 +1,5 @@
 package io.onefold.tiering.internal.gc;
 
-import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.MissingObjectException;
 import io.onefold.tiering.internal.cost.RewritePolicy;
 import io.onefold.tiering.internal.dedup.Jobs;
@@ -15,8 +14,6 @@ import io.onefold.tiering.internal.format.Manifest;
 import io.onefold.tiering.internal.job.Lease;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param paysEgress whether it runs outside the cloud, where what it downloads is billed
  */
 public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybackDays, boolean paysEgress) {
-
-    /** Recipes that no batch has finished by then are of a site that has gone. One that has not just sends them again. */
-    private static final Duration INBOX_LIFE = Duration.ofDays(7);
 
     /**
      * Each component is a key of the JSON report. Money is in the currency of the tier's prices.
@@ -81,28 +75,27 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
     /** Null if it or a reader has met damage, since the copy that it would drop may be the sound one. */
     private @Nullable Report attempt() throws IOException {
         Ledger ledger;
-        int job;
+        Sweep sweep;
         try (Lease lease = Jobs.begin(tier, Job.Kind.COLLECTION, "");
                 Flow flow = tier.engine().start(tier.vault())) {
-            job = lease.number();
+            int job = lease.number();
             GcSteps steps = steps(flow, lease.atStart(), job);
             try {
                 steps.run(flow, tier);
             } catch (DamagedContainerException e) {
                 // Only the holder may say so: a job that has been replaced misses what its successor has deleted.
-                lease.end(now -> now.plusDamaged(e.container()));
+                lease.end(now -> now.plusDamaged(List.of(e.container())));
                 tier.tell(String.valueOf(e.getMessage()));
                 return null;
             }
             ledger = Ledger.of(flow, steps);
-            List<Catalog.Page> pages = lease.atStart().contents().catalog().pages();
-            Contents next = new Contents(
-                    new Index(job, steps.bits(), flow.sum(GcSteps.ENTRIES)),
-                    new Catalog(IntStream.range(0, pages.size())
-                            .mapToObj(number -> new Catalog.Page(
-                                    Ids.catalog(job, number), pages.get(number).first()))
-                            .toList()),
-                    flow.collect(GcSteps.LISTS).stream().sorted().toList());
+            sweep = new Sweep(tier, job, ledger.kept());
+            if (!steps.keeper().damaged().containsAll(sweep.missing())) {
+                List<Long> missing = sweep.missing();
+                lease.end(now -> now.plusDamaged(missing));
+                return null;
+            }
+            Contents next = writtenBy(flow, steps, lease.atStart().contents().catalog(), ledger);
             Manifest after = lease.end(now -> !steps.keeper().damaged().containsAll(now.damaged())
                     ? now
                     : now.with(next)
@@ -113,8 +106,21 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
                 return null;
             }
         }
-        sweep(job, ledger);
+        tier.tell("deleting what is unused");
+        sweep.deleteGarbage();
         return ledger.report(tier.cloud());
+    }
+
+    private static Contents writtenBy(Flow flow, GcSteps steps, Catalog old, Ledger ledger) throws IOException {
+        return new Contents(
+                new Index(steps.job(), steps.bits(), flow.sum(GcSteps.ENTRIES)),
+                new Catalog(IntStream.range(0, old.pages().size())
+                        .mapToObj(number -> new Catalog.Page(
+                                Ids.catalog(steps.job(), number),
+                                old.pages().get(number).first()))
+                        .toList()),
+                flow.collect(GcSteps.LISTS).stream().sorted().toList(),
+                ledger.storedBytes());
     }
 
     private GcSteps steps(Flow flow, Manifest manifest, int job) throws IOException {
@@ -136,23 +142,5 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
                 new Keeper(policy.placement(), manifest.damaged()),
                 policy,
                 job == 0);
-    }
-
-    /**
-     * Every earlier job had ended before this one began, and later ones build only on what this one kept. So what it deletes
-     * stays garbage however late it gets to that.
-     */
-    private void sweep(int job, Ledger ledger) throws IOException {
-        tier.tell("deleting what is unused");
-        Cloud cloud = tier.cloud();
-        cloud.deleteAll(
-                Ids.DATA,
-                object -> Ids.containerNamed(object.name()).stream()
-                        .anyMatch(id -> Ids.jobOf(id) < job && !ledger.keeps(id)));
-        cloud.deleteAll(Ids.METADATA, object -> Ids.jobOfMetadata(object.name()).orElse(job) < job);
-        Instant stale = tier.timing().clock().instant().minus(INBOX_LIFE);
-        cloud.deleteAll(
-                Ids.INBOX,
-                object -> Ids.isOfTheInbox(object.name()) && object.modified().isBefore(stale));
     }
 }

@@ -81,12 +81,21 @@ final class Ledger {
         return census;
     }
 
+    /** The containers that stay, in order. */
+    long[] kept() {
+        return kept;
+    }
+
+    long storedBytes() {
+        return bytesAfter.getOrDefault(true, 0L) + bytesAfter.getOrDefault(false, 0L);
+    }
+
     boolean keeps(long container) {
         return Arrays.binarySearch(kept, container) >= 0;
     }
 
     /** The damaged containers that stay. */
-    List<Long> damaged() {
+    private List<Long> damaged() {
         return damaged.stream().filter(this::keeps).sorted().toList();
     }
 
@@ -99,7 +108,7 @@ final class Ledger {
                 count(Fate.Kind.REWRITTEN),
                 count(Fate.Kind.KEPT),
                 freedCold + freedHot,
-                bytesAfter.getOrDefault(true, 0L) + bytesAfter.getOrDefault(false, 0L),
+                storedBytes(),
                 bytesAfter.getOrDefault(true, 0L),
                 deadBytes,
                 (double) costUnits / UNITS,

@@ -17,9 +17,8 @@ import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.cost.Need;
-import io.onefold.tiering.internal.dedup.Tombstones;
+import io.onefold.tiering.internal.dedup.Jobs;
 import io.onefold.tiering.internal.format.FileName;
-import io.onefold.tiering.internal.format.TierFile;
 import io.onefold.tiering.internal.job.OpenTier;
 import io.onefold.tiering.internal.site.Push;
 import io.onefold.tiering.internal.site.Site;
@@ -29,7 +28,6 @@ import java.io.InputStream;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +40,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One pass of a store's lifecycle transitions and tombstones. It can be interrupted anywhere, and the next goes on. */
-public record Mover(OpenTier tier, Site site, Push.Manner manner) {
+public record Mover(OpenTier tier, Attachment attachment, Site site, Push.Manner manner) {
     private static final Logger LOG = LoggerFactory.getLogger(Mover.class);
 
     /** As in S3, smaller objects move only by a rule that filters by size. */
@@ -134,11 +132,19 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
                         Versions.Expectation.NONE,
                         requireNonNull(RESTORES_PER_YEAR.get(entry.getValue())));
                 push.addMove(versions.bucket(), info, need, ready -> {
+                    requireSameTier();
                     if (moves.letGo(errand, entry.getValue())) {
                         counter.accept(info);
                     }
                 });
             }
+        }
+    }
+
+    /** Another node may have given the store another tier since this pass began, and would not find the data. */
+    private void requireSameTier() throws IOException {
+        if (!Attachment.of(site.engine()).equals(Optional.of(attachment))) {
+            throw new OnefoldException("the store was given another tier during this pass, so the next moves its data");
         }
     }
 
@@ -168,25 +174,26 @@ public record Mover(OpenTier tier, Site site, Push.Manner manner) {
         // Those that come in meanwhile can wait, or a steady trickle of deletions would never let the pass go on.
         do {
             some = moves.tombstones();
-            Tombstones.apply(tier, filesOf(some));
+            remove(some);
             moves.forget(some);
             count += some.size();
         } while (some.size() == TierMoves.MAX_ERRANDS);
         return count;
     }
 
-    private List<FileName> filesOf(List<TierMoves.Pending> tombstones) throws IOException {
-        List<FileName> names = new ArrayList<>();
-        if (!tombstones.isEmpty()) {
-            tier.files().refresh();
+    private void remove(List<TierMoves.Pending> tombstones) throws IOException {
+        if (tombstones.isEmpty()) {
+            return;
         }
-        for (FileName name : tombstones.stream()
+        List<FileName> names = tombstones.stream()
                 .map(pending -> site.nameOf(pending.errand()))
                 .sorted()
-                .toList()) {
-            names.add(tier.files().findMoved(name).map(TierFile::name).orElse(name));
-        }
-        return names;
+                .toList();
+        Jobs.editCatalog(tier, "", changes -> {
+            for (FileName name : names) {
+                tier.files().findMoved(name).ifPresent(file -> changes.put(file.name(), Optional.empty()));
+            }
+        });
     }
 
     static void settleRestores(TierMoves moves, Fetcher fetcher) throws IOException {

@@ -235,7 +235,7 @@ public final class StoreTier implements TierLink, AutoCloseable {
             Connection now = connect();
             // This also gives the tier the store's key as it is wrapped now.
             now.tier.admit(store.identity(), TariffChoice.NONE);
-            return new Mover(now.tier, now.site, manner).run();
+            return new Mover(now.tier, now.attachment, now.site, manner).run();
         } finally {
             moving.unlock();
         }

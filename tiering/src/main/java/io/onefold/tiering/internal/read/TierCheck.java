@@ -6,6 +6,7 @@ import io.onefold.tiering.internal.cloud.MissingObjectException;
 import io.onefold.tiering.internal.cloud.Threads;
 import io.onefold.tiering.internal.dedup.Jobs;
 import io.onefold.tiering.internal.format.ContainerRow;
+import io.onefold.tiering.internal.format.Contents;
 import io.onefold.tiering.internal.format.DamagedContainerException;
 import io.onefold.tiering.internal.format.FileName;
 import io.onefold.tiering.internal.format.Ids;
@@ -48,8 +49,8 @@ public record TierCheck(OpenTier tier) {
             Map<Long, String> damaged = new ConcurrentSkipListMap<>();
             LongAdder containers = new LongAdder();
             LongAdder bytes = new LongAdder();
-            long totalBytes = sizeOf(lease.atStart().contents().containerLists());
-            for (String list : lease.atStart().contents().containerLists()) {
+            Contents contents = lease.atStart().contents();
+            for (String list : contents.containerLists()) {
                 Threads.forEach(ContainerRow.CODING.readAll(tier.vault().get(list)), AT_ONCE, row -> {
                     try {
                         check(reader, WholeContainer.fetch(tier.vault(), row.id()));
@@ -58,7 +59,7 @@ public record TierCheck(OpenTier tier) {
                     }
                     containers.increment();
                     bytes.add(row.sizeBytes());
-                    tier.advance("checking", bytes.sum(), totalBytes, "bytes");
+                    tier.advance("checking", bytes.sum(), contents.containerBytes(), "bytes");
                 });
             }
             Report named = name(damaged);
@@ -70,16 +71,6 @@ public record TierCheck(OpenTier tier) {
                     .toList()));
             return new Report(containers.sum(), bytes.sum(), named.problems, named.affectedCount, named.affected);
         }
-    }
-
-    private long sizeOf(List<String> containerLists) throws IOException {
-        long bytes = 0;
-        for (String list : containerLists) {
-            bytes += ContainerRow.CODING.readAll(tier.vault().get(list)).stream()
-                    .mapToLong(ContainerRow::sizeBytes)
-                    .sum();
-        }
-        return bytes;
     }
 
     /** A delta's bytes are covered by their frame's checksum, and were decoded by its site. */

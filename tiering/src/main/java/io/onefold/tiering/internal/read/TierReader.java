@@ -86,7 +86,7 @@ public final class TierReader {
     void note(DamagedContainerException found) {
         damage.put(found.container(), String.valueOf(found.getMessage()));
         try {
-            tier.manifest().update(now -> now.plusDamaged(found.container()));
+            tier.manifest().update(now -> now.plusDamaged(List.of(found.container())));
         } catch (IOException e) {
             LOG.warn("Damage could not be noted in the tier, so run 'onefold tier verify': {}", e.getMessage());
         }

@@ -5,14 +5,11 @@ import io.onefold.objects.internal.entry.ObjectEntry;
 import io.onefold.tiering.internal.cost.Need;
 import io.onefold.tiering.internal.dedup.Jobs;
 import io.onefold.tiering.internal.format.FileName;
-import io.onefold.tiering.internal.format.Job;
 import io.onefold.tiering.internal.format.TierFile;
-import io.onefold.tiering.internal.job.Lease;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -70,25 +67,16 @@ final class Twins {
         if (waiting.isEmpty()) {
             return List.of();
         }
-        NavigableMap<FileName, Optional<TierFile>> made = new TreeMap<>();
-        try (Lease lease = Jobs.begin(tier, Job.Kind.OWN_BATCH, lane)) {
-            lease.commit((old, job) -> {
-                // Only under the lease does a recipe stay where it is. If this sees a later catalog, the commit is
-                // repeated.
-                tier.files().refresh();
-                made.clear();
-                for (Twin twin : waiting.values()) {
-                    tier.files()
-                            .find(twin.source)
-                            .filter(source -> source.roots().equals(twin.file.roots()))
-                            .ifPresent(source -> made.put(
-                                    twin.file.name(),
-                                    Optional.of(
-                                            twin.file.withRecipe(source.recipeJob(), source.from(), source.until()))));
-                }
-                return old.withFiles(tier.vault(), made, job);
-            });
-        }
+        // Only under a lease does a recipe stay where it is.
+        Map<FileName, Optional<TierFile>> made = Jobs.editCatalog(tier, lane, changes -> {
+            for (Twin twin : waiting.values()) {
+                tier.files()
+                        .find(twin.source)
+                        .filter(source -> source.roots().equals(twin.file.roots()))
+                        .map(source -> twin.file.withRecipe(source.recipeJob(), source.from(), source.until()))
+                        .ifPresent(file -> changes.put(file.name(), Optional.of(file)));
+            }
+        });
         waiting.clear();
         return made.values().stream().flatMap(Optional::stream).toList();
     }
