@@ -40,6 +40,8 @@ class IndexPieceTest extends TierTestBase {
             IndexPiece copy = new IndexPiece(0);
             for (IndexReader reader = new Index(1, 0, 40).open(vault, 2, bucket); reader.next(); ) {
                 assertThat(Index.bucketOf(reader.entry().address(), 2)).isEqualTo(bucket);
+                assertThat(reader.mayHaveDelta())
+                        .isEqualTo(!reader.entry().decode().isWhole());
                 reader.copyTo(copy);
             }
             copy.write(vault, Ids.index(2, bucket));

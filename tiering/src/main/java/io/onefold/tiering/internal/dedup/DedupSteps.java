@@ -3,7 +3,6 @@ package io.onefold.tiering.internal.dedup;
 import static java.util.Objects.requireNonNull;
 
 import io.onefold.core.Address;
-import io.onefold.core.internal.format.ByteSink;
 import io.onefold.tiering.internal.flow.Channel;
 import io.onefold.tiering.internal.flow.Flow;
 import io.onefold.tiering.internal.flow.Part;
@@ -13,6 +12,7 @@ import io.onefold.tiering.internal.format.ContainerRow;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Index;
 import io.onefold.tiering.internal.format.IndexPiece;
+import io.onefold.tiering.internal.format.IndexReader;
 import io.onefold.tiering.internal.format.Indexed;
 import io.onefold.tiering.internal.format.Offer;
 import io.onefold.tiering.internal.format.Order;
@@ -23,12 +23,11 @@ import io.onefold.tiering.internal.format.Slot;
 import io.onefold.tiering.internal.format.UnprocessedPage;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +47,8 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
     private static final Channel<ContainerRow> ORDERED = new Channel<>(6, ContainerRow.CODING);
     private static final Channel<Long> NEW_BLOCKS = new Channel<>(7, Coding.NUMBER);
     private static final Channel<Outline> OUTLINES = new Channel<>(8, Outline.CODING);
+
+    private static final int MARKS = 1 << 20;
 
     BatchPlan run(Flow flow, List<Shipment> shipments) throws IOException {
         int buckets = 1 << bits;
@@ -72,18 +73,20 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** Step 1: each block that a page uses goes to its bucket. */
     private void readRecipes(Part part) throws IOException {
-        UnprocessedPage page = UnprocessedPage.read(part.vault(), pages.get(part.number()));
-        long position = Ids.position(Ids.page(job, part.number()), 0);
-        for (Offer offer : page.blocks()) {
-            toBucket(part, DEMANDS, new Demand(new Use(position++, false), offer, false));
-        }
-        part.send(OUTLINES, part.number(), page.outline());
+        long[] position = {Ids.position(Ids.page(job, part.number()), 0)};
+        Outline outline = UnprocessedPage.read(
+                part.vault(),
+                pages.get(part.number()),
+                offer -> toBucket(part, DEMANDS, new Demand(new Use(position[0]++, false), offer, false)));
+        part.send(OUTLINES, part.number(), outline);
     }
 
     /** Still step 1: a use that a delta will answer needs that delta's base, which is in another bucket. */
     private void demandBases(Part part) throws IOException {
-        List<Demand> demands = part.readAll(DEMANDS);
-        List<Tally> tallies = Tally.ofEach(demands, part, index, bits, today());
+        List<Demand> all = part.readAll(DEMANDS);
+        IndexReader known = indexFor(part, all);
+        List<Demand> demands = onPossibleDeltas(all, known.again());
+        List<Tally> tallies = Tally.ofEach(demands, known, today());
         for (int i = 0; i < demands.size(); i++) {
             Demand demand = demands.get(i);
             if (tallies.get(i).mayBeDelta()) {
@@ -94,6 +97,31 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
                 }
             }
         }
+    }
+
+    /** All the demands on each block that a site or the index has as a delta, and a few others. */
+    private static List<Demand> onPossibleDeltas(List<Demand> demands, IndexReader known) throws IOException {
+        BitSet marks = new BitSet(MARKS);
+        while (known.next()) {
+            if (known.mayHaveDelta()) {
+                marks.set(markOf(known.prefix()));
+            }
+        }
+        demands.stream()
+                .filter(demand -> demand.offer().base() != null)
+                .forEach(demand -> marks.set(markOf(demand.address().prefix())));
+        return demands.stream()
+                .filter(demand -> marks.get(markOf(demand.address().prefix())))
+                .toList();
+    }
+
+    private static int markOf(long prefix) {
+        return (int) prefix & (MARKS - 1);
+    }
+
+    /** A small batch leaves most of the index unread. */
+    private IndexReader indexFor(Part part, List<Demand> demands) throws IOException {
+        return (demands.isEmpty() ? Index.EMPTY : index).open(part.vault(), bits, part.number());
     }
 
     private void demandBase(Part part, Demand demand, @Nullable Address base, boolean isCold) throws IOException {
@@ -109,7 +137,7 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
         List<Demand> demands = part.readAll(DEMANDS);
         part.read(BASE_DEMANDS, demands::add);
         IndexPiece reused = new IndexPiece(demands.size());
-        List<Tally> tallies = Tally.ofEach(demands, part, index, bits, today());
+        List<Tally> tallies = Tally.ofEach(demands, indexFor(part, demands), today());
         for (int i = 0; i < demands.size(); i++) {
             Demand demand = demands.get(i);
             Tally tally = tallies.get(i);
@@ -131,37 +159,24 @@ record DedupSteps(int job, List<String> pages, int bits, Index index, Chooser ch
 
     /** Step 2: a page's new blocks go into containers, in the order of their files. */
     private void fillContainers(Part part) throws IOException {
-        Wanted[] byRank = new Wanted[Wanted.RANKS];
-        part.read(WANTED, wanted -> byRank[wanted.rank()] = wanted);
-        Packer packer = new Packer(job, part.number());
-        Map<Long, List<Order.Item>> orders = new TreeMap<>();
-        for (Wanted wanted : byRank) {
-            if (wanted == null) {
-                continue;
-            }
+        List<Wanted> blocks = part.readAll(WANTED);
+        if (blocks.isEmpty()) {
+            return;
+        }
+        Filling filling = new Filling(job, part.number(), blocks);
+        for (Wanted wanted : blocks) {
             Offer offer = wanted.offer();
-            Slot slot = packer.place(offer.bytes(), wanted.isCold());
-            orders.computeIfAbsent(slot.container(), absent -> new ArrayList<>())
-                    .add(new Order.Item(offer.address(), offer.base()));
+            Slot slot = filling.slotOf(wanted);
             answer(part, wanted.use(), slot);
             Indexed entry = new Indexed(
                     offer.address(), offer.need(), List.of(new Indexed.Copy(slot, offer.bytes(), offer.base())));
             part.send(ADDITIONS, Index.bucketOf(offer.address(), bits), IndexPiece.Entry.of(entry));
         }
-        for (long container : orders.keySet()) {
-            part.report(ORDERED, new ContainerRow(container, packer.plannedBytes(container), 0, 0));
+        for (Order order : filling.orders()) {
+            part.report(ORDERED, filling.rowOf(order));
         }
-        part.report(NEW_BLOCKS, orders.values().stream().mapToLong(List::size).sum());
-        if (!orders.isEmpty()) {
-            part.vault()
-                    .putQuickly(
-                            Ids.order(job, part.number()),
-                            Order.CODING.writeAll(
-                                    orders.entrySet().stream()
-                                            .map(order -> new Order(order.getKey(), order.getValue()))
-                                            .toList(),
-                                    new ByteSink()));
-        }
+        part.report(NEW_BLOCKS, (long) blocks.size());
+        Order.write(part.vault(), Ids.order(job, part.number()), filling.orders());
     }
 
     /** Step 3: the other uses of new blocks learn their slots. The index gets them only once they have been uploaded. */

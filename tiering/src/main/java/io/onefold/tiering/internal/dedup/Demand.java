@@ -14,12 +14,12 @@ public record Demand(Use use, Offer offer, boolean mustBeHot) {
     public static final Coding<Demand> CODING = new Coding<>(
             (demand, sink) -> {
                 demand.use.writeTo(sink);
-                Offer.CODING.writer().accept(demand.offer, sink.u8(demand.mustBeHot ? 1 : 0));
+                demand.offer.writeBody(sink.u8(demand.mustBeHot ? 1 : 0).address(demand.address()));
             },
             source -> {
                 Use use = Use.readFrom(source);
                 boolean mustBeHot = source.u8() == 1;
-                return new Demand(use, Offer.CODING.reader().read(source), mustBeHot);
+                return new Demand(use, Offer.readBody(source.address(), source), mustBeHot);
             });
 
     public Address address() {

@@ -54,7 +54,7 @@ record Inbox(OpenTier tier) {
         for (Shipment shipment : shipments) {
             try {
                 for (int page = 0; page < shipment.pages(); page++) {
-                    UnprocessedPage.read(tier.vault(), Shipment.pageName(shipment.head(), page));
+                    UnprocessedPage.read(tier.vault(), Shipment.pageName(shipment.head(), page), offer -> {});
                 }
             } catch (MissingObjectException | CorruptDataException | ForeignFileException e) {
                 drop(shipment.head(), e);

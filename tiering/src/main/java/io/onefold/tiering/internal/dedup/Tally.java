@@ -42,18 +42,20 @@ public final class Tally {
         for (Channel<Demand> channel : channels) {
             part.read(channel, demand -> count(demand, tallies, today));
         }
-        lookUp(tallies, part, index, bits);
+        if (tallies.size() > 0) {
+            lookUp(tallies, index.open(part.vault(), bits, part.number()));
+        }
         return tallies;
     }
 
     /** The same for demands that are held. It gives each one's tally, in their order. */
-    static List<Tally> ofEach(List<Demand> demands, Part part, Index index, int bits, int today) throws IOException {
+    static List<Tally> ofEach(List<Demand> demands, IndexReader index, int today) throws IOException {
         AddressMap<Tally> tallies = new AddressMap<>(demands.size());
         List<Tally> each = new ArrayList<>(demands.size());
         for (Demand demand : demands) {
             each.add(count(demand, tallies, today));
         }
-        lookUp(tallies, part, index, bits);
+        lookUp(tallies, index);
         return each;
     }
 
@@ -64,11 +66,8 @@ public final class Tally {
     }
 
     /** The index streams past, so only what is asked for is held. */
-    private static void lookUp(AddressMap<Tally> tallies, Part part, Index index, int bits) throws IOException {
-        if (tallies.size() == 0) {
-            return;
-        }
-        for (IndexReader reader = index.open(part.vault(), bits, part.number()); reader.next(); ) {
+    private static void lookUp(AddressMap<Tally> tallies, IndexReader reader) throws IOException {
+        while (tallies.size() > 0 && reader.next()) {
             if (tallies.mayHave(reader.prefix())) {
                 IndexPiece.Entry entry = reader.entry();
                 Tally tally = tallies.get(entry.address());

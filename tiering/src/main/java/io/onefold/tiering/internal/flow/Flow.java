@@ -28,7 +28,7 @@ public interface Flow extends Closeable {
     interface Exchange {
         void read(int channel, Sink<Bytes> chunks) throws IOException;
 
-        /** The chunk is the engine's from then on. */
+        /** The chunk's array is used again afterwards. */
         void write(int channel, int partition, Bytes chunk) throws IOException;
     }
 

@@ -8,7 +8,10 @@ import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.format.Vault;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 
 /** Runs jobs in this process, in bounded memory. What does not fit goes to the JVM's temporary folder. */
@@ -42,8 +45,11 @@ public record LocalEngine(int threads, int partitionBlocks, long bufferBytes) im
             @Override
             public void run(int partitions, List<Channel<?>> reads, Step step, Runnable finished) throws IOException {
                 Set<Integer> readable = reads.stream().map(Channel::number).collect(Collectors.toSet());
+                Queue<Outbox> idle = new ConcurrentLinkedQueue<>();
                 Threads.forEach(partitions, threads, Thread.ofPlatform().daemon(), number -> {
-                    Part.run(step, vault, number, new Ends(spill, readable, number));
+                    Outbox outbox = Objects.requireNonNullElseGet(idle.poll(), Outbox::new);
+                    Part.run(step, vault, number, new Ends(spill, readable, number), outbox);
+                    idle.add(outbox);
                     finished.run();
                 });
             }

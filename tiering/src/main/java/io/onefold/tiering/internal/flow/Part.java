@@ -1,38 +1,30 @@
 package io.onefold.tiering.internal.flow;
 
-import io.onefold.core.internal.format.ByteSink;
 import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.format.Vault;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** One partition of a step: its records, and its way to the bucket and to later steps. */
 public final class Part {
-    private static final int FIRST_BUFFER_BYTES = 256;
-    private static final int CHUNK_BYTES = 256 << 10;
-    private static final int MAX_BUFFERED_BYTES = 16 << 20;
-
     private final Vault vault;
     private final int number;
     private final Flow.Exchange exchange;
-    private final IdentityHashMap<Channel<?>, List<@Nullable ByteSink>> buffers = new IdentityHashMap<>();
-    private long bufferedBytes;
+    private final Outbox outbox;
 
-    private Part(Vault vault, int number, Flow.Exchange exchange) {
+    private Part(Vault vault, int number, Flow.Exchange exchange, Outbox outbox) {
         this.vault = vault;
         this.number = number;
         this.exchange = exchange;
+        this.outbox = outbox;
     }
 
-    /** What an engine calls for each partition. */
-    public static void run(Flow.Step step, Vault vault, int number, Flow.Exchange exchange) throws IOException {
-        Part part = new Part(vault, number, exchange);
-        step.run(part);
-        part.flush();
+    /** What an engine calls for each partition. If it returns, the outbox is empty again. */
+    public static void run(Flow.Step step, Vault vault, int number, Flow.Exchange exchange, Outbox outbox)
+            throws IOException {
+        step.run(new Part(vault, number, exchange, outbox));
+        outbox.emptyAll(exchange);
     }
 
     /** Spreads ids, also regular ones, evenly over the partitions. */
@@ -61,45 +53,11 @@ public final class Part {
     }
 
     public <T> void send(Channel<T> channel, int partition, T record) throws IOException {
-        List<@Nullable ByteSink> byPartition = buffers.computeIfAbsent(channel, absent -> new ArrayList<>());
-        while (byPartition.size() <= partition) {
-            byPartition.add(null);
-        }
-        ByteSink buffer = byPartition.get(partition);
-        if (buffer == null) {
-            buffer = new ByteSink(new byte[FIRST_BUFFER_BYTES]);
-            byPartition.set(partition, buffer);
-        }
-        int before = buffer.size();
-        channel.coding().writer().accept(record, buffer);
-        bufferedBytes += buffer.size() - before;
-        if (buffer.size() >= CHUNK_BYTES) {
-            byPartition.set(partition, null);
-            write(channel, partition, buffer);
-        } else if (bufferedBytes >= MAX_BUFFERED_BYTES) {
-            flush();
-        }
+        outbox.add(channel, partition, record, exchange);
     }
 
     /** Sends a record to whoever runs the job. */
     public <T> void report(Channel<T> channel, T record) throws IOException {
         send(channel, 0, record);
-    }
-
-    private void flush() throws IOException {
-        for (Map.Entry<Channel<?>, List<@Nullable ByteSink>> channel : buffers.entrySet()) {
-            for (int partition = 0; partition < channel.getValue().size(); partition++) {
-                ByteSink buffer = channel.getValue().get(partition);
-                if (buffer != null) {
-                    write(channel.getKey(), partition, buffer);
-                }
-            }
-        }
-        buffers.clear();
-    }
-
-    private void write(Channel<?> channel, int partition, ByteSink buffer) throws IOException {
-        bufferedBytes -= buffer.size();
-        exchange.write(channel.number(), partition, buffer.view());
     }
 }

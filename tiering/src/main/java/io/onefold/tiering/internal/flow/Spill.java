@@ -61,7 +61,7 @@ public final class Spill implements Closeable {
         lane(channel)
                 .held
                 .computeIfAbsent(partition, absent -> new ArrayList<>())
-                .add(chunk.length() > RUN_BYTES / 4 ? keep(chunk) : copyToSlab(chunk));
+                .add(chunk.length() > RUN_BYTES / 4 ? copyAlone(chunk) : copyToSlab(chunk));
         if (heldBytes > limitBytes) {
             for (Lane lane : lanes.values()) {
                 spill(lane);
@@ -72,9 +72,9 @@ public final class Spill implements Closeable {
         }
     }
 
-    private Bytes keep(Bytes chunk) {
-        heldBytes += chunk.array().length + OVERHEAD_BYTES_PER_CHUNK;
-        return chunk;
+    private Bytes copyAlone(Bytes chunk) {
+        heldBytes += chunk.length() + OVERHEAD_BYTES_PER_CHUNK;
+        return chunk.copy();
     }
 
     private Bytes copyToSlab(Bytes chunk) {

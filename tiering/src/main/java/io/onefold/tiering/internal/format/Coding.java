@@ -20,6 +20,15 @@ public record Coding<T>(BiConsumer<T, ByteSink> writer, Reader<T> reader) {
 
     public interface Reader<T> {
         T read(ByteSource source) throws IOException;
+
+        default List<T> readAll(ByteSource source) throws IOException {
+            int count = source.count();
+            List<T> records = new ArrayList<>(count);
+            while (records.size() < count) {
+                records.add(read(source));
+            }
+            return records;
+        }
     }
 
     /** Writes how many there are, and then each. */
@@ -30,12 +39,7 @@ public record Coding<T>(BiConsumer<T, ByteSink> writer, Reader<T> reader) {
     }
 
     public List<T> readAll(ByteSource source) throws IOException {
-        int count = source.count();
-        List<T> records = new ArrayList<>(count);
-        while (records.size() < count) {
-            records.add(reader.read(source));
-        }
-        return records;
+        return reader.readAll(source);
     }
 
     public static void writeOptional(@Nullable Address address, ByteSink sink) {

@@ -13,7 +13,7 @@ import java.util.List;
 
 /**
  * One object of the index, or of a batch's additions to it. Most entries pass through a batch untouched, so each can be skipped or
- * copied without decoding it. The random addresses lie apart from the rest: zstd is much faster on each than on their mixture.
+ * copied without decoding it.
  */
 public final class IndexPiece {
     private static final int USUAL_BODY_BYTES = 32;
@@ -92,8 +92,6 @@ public final class IndexPiece {
     }
 
     public void write(Vault vault, String name) throws IOException {
-        byte[] room = new byte[Long.BYTES + addresses.size() + bodies.size()];
-        vault.putQuickly(
-                name, new ByteSink(room).varint(size).bytes(addresses.view()).bytes(bodies.view()));
+        vault.putQuickly(name, addresses.view(), bodies);
     }
 }

@@ -30,13 +30,18 @@ public final class IndexReader {
 
     /** For that one of 2^{@code bits} buckets. */
     public static IndexReader of(Vault vault, String name, int bits, int bucket) throws IOException {
-        ByteSource source = vault.get(name);
-        Bytes addresses = source.bytes(Address.BYTES * source.varint(source.remaining() / Address.BYTES));
-        return new IndexReader(addresses, source.bytes(source.remaining()), bits, bucket);
+        Vault.Parts parts = vault.getParts(name);
+        return new IndexReader(
+                parts.addresses(), parts.rest().bytes(parts.rest().remaining()), bits, bucket);
     }
 
     static IndexReader empty() {
         return new IndexReader(Bytes.EMPTY, Bytes.EMPTY, 0, 0);
+    }
+
+    /** Another reader of the same entries, from the start. */
+    public IndexReader again() {
+        return new IndexReader(addresses, bodies, bits, bucket);
     }
 
     /** How many entries the piece has, in all buckets. */
@@ -74,6 +79,11 @@ public final class IndexReader {
     /** The {@linkplain Address#prefix start} of this entry's address. */
     public long prefix() {
         return addressBuffer.getLong(addressOffset);
+    }
+
+    /** False only if this entry has no delta, for lack of room for a base. */
+    public boolean mayHaveDelta() {
+        return bodyLength > Address.BYTES;
     }
 
     public IndexPiece.Entry entry() {

@@ -14,16 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param base null if it would be whole
  */
 public record Offer(Address address, int bytes, @Nullable Address base, int baseBytes, Need need) {
-    public static final Coding<Offer> CODING = new Coding<>(Offer::writeTo, Offer::readFrom);
-
-    private void writeTo(ByteSink sink) {
-        Coding.writeOptional(base, sink.address(address).varint(bytes));
+    /** All but the address. */
+    public void writeBody(ByteSink sink) {
+        Coding.writeOptional(base, sink.varint(bytes));
         need.writeTo(sink.varint(baseBytes));
     }
 
-    private static Offer readFrom(ByteSource source) throws CorruptDataException {
+    public static Offer readBody(Address address, ByteSource source) throws CorruptDataException {
         return new Offer(
-                source.address(),
+                address,
                 source.varint(Integer.MAX_VALUE),
                 Coding.readOptional(source),
                 source.varint(Integer.MAX_VALUE),

@@ -3,6 +3,7 @@ package io.onefold.tiering.internal.format;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
+import io.onefold.core.internal.format.Bytes;
 import io.onefold.tiering.internal.cloud.Cloud;
 import io.onefold.tiering.internal.cloud.Throttle;
 import java.io.IOException;
@@ -36,7 +37,7 @@ public record Shipment(String head, int pages, long blocks) implements Serializa
     public void write(Vault vault, List<TierFile> files, Throttle throttle) throws IOException {
         ByteSink sink = new ByteSink();
         writeTo(sink);
-        vault.put(head, TierFile.CODING.writeAll(files, sink), throttle);
+        vault.put(head, Bytes.EMPTY, TierFile.CODING.writeAll(files, sink), throttle);
     }
 
     public static Shipment read(Vault vault, String head) throws IOException {

@@ -2,6 +2,7 @@ package io.onefold.tiering.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.onefold.core.Address;
 import io.onefold.core.internal.compress.Codec;
 import io.onefold.core.internal.crypto.Keyring;
 import io.onefold.core.internal.crypto.Seal;
@@ -19,53 +20,72 @@ import java.nio.ByteBuffer;
 /** A tier's bucket with its keys. Records go in compressed, sealed and checksummed, bound to the tier and to their name. */
 public record Vault(Cloud cloud, Id tier, Keyring keys, Codec codec) {
     private static final int MAX_RECORD_BYTES = 1 << 30;
+    /** For two lengths, a seal's tag and the checksum. */
+    private static final int SPARE_BYTES = 32;
+
     private static final byte[] LABEL = Seal.label(-1);
 
+    /** What an object holds. Addresses are random, so a long list of them lies apart and is not compressed. */
+    record Parts(Bytes addresses, ByteSource rest) {}
+
     public void put(String name, ByteSink records) throws IOException {
-        put(name, records, Throttle.NONE);
+        put(name, Bytes.EMPTY, records, Throttle.NONE);
     }
 
-    public void put(String name, ByteSink records, Throttle throttle) throws IOException {
-        cloud.put(name, pack(name, records.view()), "", throttle);
+    void put(String name, Bytes addresses, ByteSink rest, Throttle throttle) throws IOException {
+        cloud.put(name, wrap(name, addresses, rest.size(), codec.compress(rest.view())), "", throttle);
     }
 
-    /** For records that are mostly addresses, where harder compression gains little. */
-    public void putQuickly(String name, ByteSink records) throws IOException {
-        cloud.put(name, wrap(name, records.size(), codec.compressQuickly(records.view())), "", Throttle.NONE);
+    /** For what every batch writes again. */
+    void putQuickly(String name, Bytes addresses, ByteSink rest) throws IOException {
+        cloud.put(name, wrap(name, addresses, rest.size(), codec.compressQuickly(rest.view())), "", Throttle.NONE);
     }
 
     public ByteSource get(String name) throws IOException {
-        return unpack(name, cloud.get(name).content());
+        return getParts(name).rest;
+    }
+
+    Parts getParts(String name) throws IOException {
+        return unwrap(name, cloud.get(name).content());
     }
 
     Bytes pack(String name, Bytes plain) {
-        return wrap(name, plain.length(), codec.compress(plain));
-    }
-
-    private Bytes wrap(String name, int plainLength, Bytes compressed) {
-        Bytes salt = keys.newSalt();
-        Bytes body = new ByteSink(new byte[Long.BYTES + compressed.length()])
-                .varint(plainLength)
-                .bytes(compressed)
-                .view();
-        Bytes sealed = seal(name, salt).close(LABEL, body);
-        return new ByteSink(new byte[FileHeader.BYTES + salt.length() + sealed.length() + Integer.BYTES])
-                .bytes(header(FileHeader.Type.TIER_RECORDS, name))
-                .bytes(salt)
-                .bytes(sealed)
-                .checksum()
-                .view();
+        return wrap(name, Bytes.EMPTY, plain.length(), codec.compress(plain));
     }
 
     ByteSource unpack(String name, Bytes stored) throws IOException {
+        return unwrap(name, stored).rest;
+    }
+
+    private Bytes wrap(String name, Bytes addresses, int plainLength, Bytes compressed) {
+        Bytes salt = keys.newSalt();
+        byte[] room =
+                new byte[FileHeader.BYTES + salt.length() + addresses.length() + compressed.length() + SPARE_BYTES];
+        ByteSink stored = new ByteSink(room)
+                .bytes(header(FileHeader.Type.TIER_RECORDS, name))
+                .bytes(salt);
+        // A body that is not sealed goes straight to its place.
+        ByteSink body = keys.encrypts() ? new ByteSink(new byte[room.length]) : stored;
+        body.varint(addresses.length() / Address.BYTES)
+                .bytes(addresses)
+                .varint(plainLength)
+                .bytes(compressed);
+        if (keys.encrypts()) {
+            stored.bytes(seal(name, salt).close(LABEL, body.view()));
+        }
+        return stored.checksum().view();
+    }
+
+    private Parts unwrap(String name, Bytes stored) throws IOException {
         String description = cloud.describe(name);
         FileHeader.decode(stored, description).requireIdentity(tier, idOf(name), description);
         ByteSource source = ByteSource.checked(stored, description);
         source.bytes(FileHeader.BYTES);
         Seal seal = seal(name, source.bytes(keys.saltBytes()));
         ByteSource body = new ByteSource(seal.open(LABEL, source.bytes(source.remaining())));
+        Bytes addresses = body.bytes(Address.BYTES * body.varint(body.remaining() / Address.BYTES));
         int length = body.varint(MAX_RECORD_BYTES);
-        return new ByteSource(codec.decompress(body.bytes(body.remaining()), length));
+        return new Parts(addresses, new ByteSource(codec.decompress(body.bytes(body.remaining()), length)));
     }
 
     Bytes header(FileHeader.Type type, String name) {

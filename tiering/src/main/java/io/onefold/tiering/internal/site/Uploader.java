@@ -101,7 +101,7 @@ final class Uploader {
 
     private List<Order> ordersOf(BatchPlan plan, int page) throws IOException {
         try {
-            return Order.CODING.readAll(tier.vault().get(Ids.order(plan.job(), page)));
+            return Order.read(tier.vault(), Ids.order(plan.job(), page));
         } catch (MissingObjectException batchHasEnded) {
             return List.of();
         }

@@ -8,6 +8,7 @@ import io.onefold.tiering.internal.cloud.CloudAddress;
 import io.onefold.tiering.internal.cloud.S3Cloud;
 import io.onefold.tiering.internal.cloud.Sink;
 import io.onefold.tiering.internal.flow.Flow;
+import io.onefold.tiering.internal.flow.Outbox;
 import io.onefold.tiering.internal.flow.Part;
 import io.onefold.tiering.internal.flow.Spill;
 import io.onefold.tiering.internal.format.Vault;
@@ -86,21 +87,26 @@ record StepTask(Access access, Flow.Step step)
                 Tuple2<Route, byte[]> chunk = chunks.next();
                 input.write(chunk._1().channel(), partition, Bytes.of(chunk._2()));
             }
-            Part.run(step, access.open(), partition, new Flow.Exchange() {
-                @Override
-                public void read(int channel, Sink<Bytes> sink) throws IOException {
-                    input.read(channel, partition, sink);
-                }
+            Part.run(
+                    step,
+                    access.open(),
+                    partition,
+                    new Flow.Exchange() {
+                        @Override
+                        public void read(int channel, Sink<Bytes> sink) throws IOException {
+                            input.read(channel, partition, sink);
+                        }
 
-                @Override
-                public void write(int channel, int target, Bytes chunk) throws IOException {
-                    out.writeInt(channel);
-                    out.writeInt(target);
-                    out.writeInt(chunk.length());
-                    out.write(chunk.array(), chunk.offset(), chunk.length());
-                    written.incrementAndGet();
-                }
-            });
+                        @Override
+                        public void write(int channel, int target, Bytes chunk) throws IOException {
+                            out.writeInt(channel);
+                            out.writeInt(target);
+                            out.writeInt(chunk.length());
+                            out.write(chunk.array(), chunk.offset(), chunk.length());
+                            written.incrementAndGet();
+                        }
+                    },
+                    new Outbox());
         }
         out.flush();
         DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
