@@ -82,9 +82,13 @@ class PushTest extends TierTestBase {
     @Test
     void aRangeIsReadWithoutTheRestAlsoAcrossPagesOfTheRecipe() throws IOException {
         engine = LocalEngine.fitting();
+        cloud = Buckets.forManyRequests();
         int blocks = Ids.PAGE_ENTRIES + 3000;
+        // With less memory, the tables of its packs would keep pushing each other out.
         Store paris = store(
-                "paris", builder -> builder.chunking(Chunking.fixed(4 * KIB)).deltas(false));
+                "paris",
+                builder ->
+                        builder.chunking(Chunking.fixed(4 * KIB)).deltas(false).memoryBytes(256 * MIB));
         paris.put("a", random(1, 100 * KIB));
         paris.objects.put(BUCKET, "image", numberedBlocks(0, blocks));
         paris.put("z", random(2, 100 * KIB)).push("");
@@ -195,6 +199,7 @@ class PushTest extends TierTestBase {
 
     @Test
     void theCatalogStaysInOrderOverManyPages() throws IOException {
+        cloud = Buckets.forManyRequests();
         engine = LocalEngine.fitting();
         Store paris = store("paris");
         List<String> keys = IntStream.range(0, 5000)

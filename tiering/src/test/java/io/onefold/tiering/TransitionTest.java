@@ -62,6 +62,7 @@ class TransitionTest extends TierTestBase {
 
     @BeforeEach
     void attach() throws IOException {
+        cloud = Buckets.forManyRequests();
         paris = store("paris");
         linkThrough(cloud).attach(ADDRESS, "paris", tariffs);
         rules(AFTER_A_WEEK);

@@ -34,6 +34,10 @@ final class History {
 
     /** What a set holds on a day, in order, given what it held the day before. */
     List<Piece> next(int set, int day, List<Piece> before) {
+        if (arrivals.get(set).get(day).isEmpty()) {
+            // A set keeps its size, so nothing has gone either.
+            return before;
+        }
         List<Piece> now = new ArrayList<>(before);
         now.removeIf(piece -> piece.goneDay() == day);
         now.addAll(arrivals.get(set).get(day));

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The containers of one tier. It asks the policies what the batch jobs ask them, and tells the biller what it did. */
@@ -37,10 +38,11 @@ final class SimulatedTier {
         }
     }
 
-    private record Copy(Piece piece, Container container, long offset) {}
-
-    /** Blocks that are neighbours in a file and in a container. */
-    private record Run(Container container, long bytes) {}
+    private record Copy(Piece piece, Container container, long offset) {
+        boolean startsAt(Container other, long otherOffset) {
+            return container.equals(other) && offset == otherOffset;
+        }
+    }
 
     /** One class's copies by piece, and the container that it is filling. */
     private static final class Shelf {
@@ -87,8 +89,9 @@ final class SimulatedTier {
     void collect(List<List<Piece>> files, int today) {
         RewritePolicy policy = setup.on(today, experience).inForce();
         Census census = new Census(experience);
-        files.forEach(file -> census.addLayout(
-                file.stream().mapToLong(Piece::blocks).sum(), runsOf(file).size()));
+        for (List<Piece> file : files) {
+            census.addLayout(file.stream().mapToLong(Piece::blocks).sum(), forEachRun(file, (container, bytes) -> {}));
+        }
         List<Container> judged = containers;
         judged.forEach(container -> container.live.removeIf(copy -> dropIfDead(copy, policy.placement())));
         containers = new ArrayList<>();
@@ -120,25 +123,29 @@ final class SimulatedTier {
     /** Asks as the real reader does: for each container's table, and for each run in ranges of limited size. */
     void restore(List<Piece> file, double times) {
         Set<Container> opened = new HashSet<>();
-        for (Run run : runsOf(file)) {
-            long requests = Math.ceilDiv(run.bytes, ClassPolicy.RANGE_BYTES) + (opened.add(run.container) ? 1 : 0);
-            biller.download(run.container.cold, (double) requests * times, (double) run.bytes * times, true);
-        }
+        forEachRun(file, (container, bytes) -> {
+            long requests = Math.ceilDiv(bytes, ClassPolicy.RANGE_BYTES) + (opened.add(container) ? 1 : 0);
+            biller.download(container.cold, (double) requests * times, (double) bytes * times, true);
+        });
     }
 
-    /** It takes hot copies where there are any. */
-    private List<Run> runsOf(List<Piece> file) {
-        List<Run> runs = new ArrayList<>();
-        long end = 0;
-        for (Piece piece : file) {
-            Copy hotCopy = hot.copies[piece.id()];
-            Copy copy = hotCopy != null ? hotCopy : requireNonNull(cold.copies[piece.id()]);
-            boolean continues =
-                    !runs.isEmpty() && copy.container.equals(runs.getLast().container) && copy.offset == end;
-            runs.add(new Run(copy.container, bytes(piece) + (continues ? runs.removeLast().bytes : 0)));
-            end = copy.offset + bytes(piece);
+    /** Hands over each run of blocks that are neighbours in a file and in a container, by its size, and counts them. */
+    private int forEachRun(List<Piece> file, ObjLongConsumer<Container> runs) {
+        int count = 0;
+        for (int next = 0; next < file.size(); count++) {
+            Copy first = copyToRead(file.get(next));
+            long end = first.offset;
+            while (next < file.size() && copyToRead(file.get(next)).startsAt(first.container, end)) {
+                end += bytes(file.get(next++));
+            }
+            runs.accept(first.container, end - first.offset);
         }
-        return runs;
+        return count;
+    }
+
+    private Copy copyToRead(Piece piece) {
+        Copy hotCopy = hot.copies[piece.id()];
+        return hotCopy != null ? hotCopy : requireNonNull(cold.copies[piece.id()]);
     }
 
     /** Deletes everything, so that the bill includes the minimum durations that are still owed. */
