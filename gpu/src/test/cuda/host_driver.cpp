@@ -112,6 +112,7 @@ CUresult cuDeviceGetName(char* name, int length, CUdevice) {
 // JCuda was built with CUDA 12, whose cuCtxCreate is this one.
 extern "C" CUresult cuCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice) {
     REQUIRE(flags == CU_CTX_SCHED_BLOCKING_SYNC, INVALID_VALUE);
+    REQUIRE(current == nullptr, INVALID_CONTEXT);
     *context = current = new CUctx_st;
     return CUDA_SUCCESS;
 }
@@ -123,7 +124,9 @@ CUresult cuCtxPopCurrent(CUcontext* context) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuCtxSetCurrent(CUcontext context) {
+// The real driver has a stack. This one insists that each thread is left as it was found, which here is with no context.
+CUresult cuCtxPushCurrent(CUcontext context) {
+    REQUIRE(current == nullptr, INVALID_CONTEXT);
     current = context;
     return CUDA_SUCCESS;
 }
@@ -136,6 +139,7 @@ CUresult cuCtxDestroy(CUcontext context) {
         }
     }
     context->destroyed = true;
+    current = current == context ? nullptr : current;
     return CUDA_SUCCESS;
 }
 

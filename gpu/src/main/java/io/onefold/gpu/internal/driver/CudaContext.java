@@ -2,8 +2,8 @@ package io.onefold.gpu.internal.driver;
 
 import static io.onefold.gpu.internal.driver.CudaDriver.check;
 import static java.util.Objects.requireNonNull;
-import static jcuda.driver.JCudaDriver.cuCtxDestroy;
-import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static jcuda.driver.JCudaDriver.cuCtxPopCurrent;
+import static jcuda.driver.JCudaDriver.cuCtxPushCurrent;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemFree;
@@ -16,15 +16,15 @@ import static jcuda.driver.JCudaDriver.cuStreamCreate;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 
 import java.nio.ByteBuffer;
+import java.util.function.IntSupplier;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
-import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 
-/** A context of the real driver. CUDA keeps the current context by thread, so each call starts by setting it. */
+/** A context of the real driver. It is a thread's current one only during a call, since the application may have its own there. */
 final class CudaContext implements Driver.Context {
     private final CUcontext context;
     private final CUfunction kernel;
@@ -43,42 +43,44 @@ final class CudaContext implements Driver.Context {
 
     @Override
     public long freeBytes() throws DriverException {
-        enter();
         long[] free = new long[1];
-        check("cuMemGetInfo", cuMemGetInfo(free, new long[1]));
+        call("cuMemGetInfo", () -> cuMemGetInfo(free, new long[1]));
         return free[0];
     }
 
     @Override
     public Driver.Buffer allocate(int bytes) throws DriverException {
-        enter();
         CUdeviceptr device = new CUdeviceptr();
-        check("cuMemAlloc", cuMemAlloc(device, bytes));
+        call("cuMemAlloc", () -> cuMemAlloc(device, bytes));
         Pointer pinned = new Pointer();
-        int result = cuMemHostAlloc(pinned, bytes, 0);
-        if (result != CUresult.CUDA_SUCCESS) {
-            cuMemFree(device);
+        try {
+            call("cuMemHostAlloc", () -> cuMemHostAlloc(pinned, bytes, 0));
+        } catch (DriverException e) {
+            call("cuMemFree", () -> cuMemFree(device));
+            throw e;
         }
-        check("cuMemHostAlloc", result);
         return new CudaBuffer(pinned, device);
     }
 
     @Override
     public Driver.Stream newStream() throws DriverException {
-        enter();
         CUstream stream = new CUstream();
-        check("cuStreamCreate", cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+        call("cuStreamCreate", () -> cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
         return new CudaStream(stream);
     }
 
     @Override
     public void close() {
-        // After a fault this repeats that fault's code, which has been reported.
-        cuCtxDestroy(context);
+        CudaDriver.destroy(context);
     }
 
-    private void enter() throws DriverException {
-        check("cuCtxSetCurrent", cuCtxSetCurrent(context));
+    private void call(String name, IntSupplier work) throws DriverException {
+        check("cuCtxPushCurrent", () -> cuCtxPushCurrent(context));
+        try {
+            check(name, work);
+        } finally {
+            CudaDriver.resultOf(() -> cuCtxPopCurrent(new CUcontext()));
+        }
     }
 
     private final class CudaBuffer implements Driver.Buffer {
@@ -99,9 +101,8 @@ final class CudaContext implements Driver.Context {
 
         @Override
         public void free() throws DriverException {
-            enter();
-            check("cuMemFree", cuMemFree(device));
-            check("cuMemFreeHost", cuMemFreeHost(pinned));
+            call("cuMemFree", () -> cuMemFree(device));
+            call("cuMemFreeHost", () -> cuMemFreeHost(pinned));
         }
     }
 
@@ -114,32 +115,34 @@ final class CudaContext implements Driver.Context {
 
         @Override
         public void copyIn(Driver.Buffer buffer, int offset, int bytes) throws DriverException {
-            enter();
             CudaBuffer both = (CudaBuffer) buffer;
             CUdeviceptr target = both.device.withByteOffset(offset);
-            check("cuMemcpyHtoDAsync", cuMemcpyHtoDAsync(target, both.pinned.withByteOffset(offset), bytes, stream));
+            call(
+                    "cuMemcpyHtoDAsync",
+                    () -> cuMemcpyHtoDAsync(target, both.pinned.withByteOffset(offset), bytes, stream));
         }
 
         @Override
         public void launch(Driver.Buffer buffer, int warps) throws DriverException {
-            enter();
             // An array of pointers to the arguments, of which there is one.
             Pointer arguments = Pointer.to(Pointer.to(((CudaBuffer) buffer).device));
-            check("cuLaunchKernel", cuLaunchKernel(kernel, warps, 1, 1, Driver.WARP, 1, 1, 0, stream, arguments, null));
+            call(
+                    "cuLaunchKernel",
+                    () -> cuLaunchKernel(kernel, warps, 1, 1, Driver.WARP, 1, 1, 0, stream, arguments, null));
         }
 
         @Override
         public void copyOut(Driver.Buffer buffer, int offset, int bytes) throws DriverException {
-            enter();
             CudaBuffer both = (CudaBuffer) buffer;
             Pointer target = both.pinned.withByteOffset(offset);
-            check("cuMemcpyDtoHAsync", cuMemcpyDtoHAsync(target, both.device.withByteOffset(offset), bytes, stream));
+            call(
+                    "cuMemcpyDtoHAsync",
+                    () -> cuMemcpyDtoHAsync(target, both.device.withByteOffset(offset), bytes, stream));
         }
 
         @Override
         public void await() throws DriverException {
-            enter();
-            check("cuStreamSynchronize", cuStreamSynchronize(stream));
+            call("cuStreamSynchronize", () -> cuStreamSynchronize(stream));
         }
     }
 }
