@@ -239,6 +239,13 @@ public final class RocksDatabase implements Database {
                 || String.valueOf(e.getMessage()).contains("No space left")) {
             return new StoreFullException("the disk of " + directory + " is full: free some space and try again", e);
         }
+        if (String.valueOf(e.getMessage()).contains("Too many open files")) {
+            // RocksDB resumes by itself after a full disk, but not after this.
+            return new OnefoldException(
+                    "the index in " + directory + " failed (" + e.getMessage()
+                            + "). It may take no more writes until the store is opened again, with a higher limit",
+                    e);
+        }
         String remedy =
                 " (" + e.getMessage() + "). With the store closed, that folder can be deleted: it is then rebuilt";
         return status != null && status.getCode() == Status.Code.Corruption

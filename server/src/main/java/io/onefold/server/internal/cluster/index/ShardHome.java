@@ -3,6 +3,7 @@ package io.onefold.server.internal.cluster.index;
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreFullException;
 import io.onefold.core.StoreUnavailableException;
+import io.onefold.core.internal.device.Device;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.FileHeader;
@@ -15,6 +16,7 @@ import io.onefold.server.internal.cluster.work.SharedSync;
 import java.io.IOException;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,7 +56,7 @@ public final class ShardHome {
     private final long cacheBytes;
     private final ReentrantReadWriteLock replacing = new ReentrantReadWriteLock();
     private volatile Shard shard;
-    private volatile boolean broken;
+    private volatile @Nullable IOException fault;
     private boolean closed;
 
     public ShardHome(Database.Factory databases, NodeDisk disk, Charter charter, Supplier<Id> ids, long cacheBytes)
@@ -64,15 +66,21 @@ public final class ShardHome {
         this.charter = charter;
         this.ids = ids;
         this.cacheBytes = cacheBytes;
-        Shard opened;
+        shard = openOrReplace();
+    }
+
+    private Shard openOrReplace() throws IOException {
         try {
-            opened = open();
+            return open();
         } catch (CorruptDataException e) {
-            LOG.warn("This node's index will be fetched again: {}", e.getMessage());
-            databases.destroy(disk.device());
-            opened = open();
+            return replace(e);
         }
-        shard = opened;
+    }
+
+    private Shard replace(IOException cause) throws IOException {
+        LOG.warn("This node's index will be fetched again: {}", cause.getMessage());
+        databases.destroy(disk.device());
+        return open();
     }
 
     private Shard open() throws IOException {
@@ -117,15 +125,14 @@ public final class ShardHome {
     <T> T use(Use<T> work) throws IOException {
         replacing.readLock().lock();
         try {
-            if (closed || broken) {
+            if (closed || isBroken()) {
                 throw new StoreUnavailableException("the node's index is being replaced, or closed");
             }
             return work.of(shard);
         } catch (StoreUnavailableException | StoreFullException e) {
             throw e;
         } catch (IOException e) {
-            LOG.warn("This node's index will be fetched again: {}", e.getMessage());
-            broken = true;
+            fault = e;
             throw new StoreUnavailableException("the node's index has failed", e);
         } finally {
             replacing.readLock().unlock();
@@ -133,19 +140,23 @@ public final class ShardHome {
     }
 
     public boolean isBroken() {
-        return broken;
+        return fault != null;
     }
 
+    /**
+     * RocksDB takes no more writes after one has failed, even for want of a file descriptor. That may strike all nodes at once and
+     * harms no file, so the database is then only opened again, and has all that was synced.
+     */
     public void replaceIfBroken() throws IOException {
-        if (!broken) {
+        IOException cause = fault;
+        if (cause == null) {
             return;
         }
         replacing.writeLock().lock();
         try {
             shard.db.close();
-            databases.destroy(disk.device());
-            shard = open();
-            broken = false;
+            shard = Device.isOwnFault(cause) ? openOrReplace() : replace(cause);
+            fault = null;
         } finally {
             replacing.writeLock().unlock();
         }
