@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Goes through the packs of this steward's groups, copies what is needed of the sparse ones, and says which may go. */
 final class PackSweeper {
     private static final int ROUND_PACKS = 1024;
+
+    /** All nodes' packs of a round go into one entry of Raft's log, and must fit there. */
+    private static final int ALL_NODES_ROUND_PACKS = 1 << 16;
+
     private static final int ROUND_FULL_PACKS = 16;
     private static final int SPARSE_DIVISOR = 10;
     private static final int SMALL_DIVISOR = 16;
@@ -70,9 +74,11 @@ final class PackSweeper {
         working.lock();
         try (Copier copier = new Copier(parts, blocks)) {
             List<Id> candidates = new ArrayList<>();
+            int mostPacks = Math.min(
+                    ROUND_PACKS, ALL_NODES_ROUND_PACKS / marks.run().nodes().size());
             boolean last = false;
             while (!last
-                    && candidates.size() < ROUND_PACKS
+                    && candidates.size() < mostPacks
                     && copier.writtenBytes() < ROUND_FULL_PACKS * parts.tools().packBytes()) {
                 page = page.remaining() > 0 ? page : packs.pop();
                 last = page.remaining() == 0;
