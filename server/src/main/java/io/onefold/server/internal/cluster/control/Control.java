@@ -3,7 +3,6 @@ package io.onefold.server.internal.cluster.control;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.core.internal.format.ByteSource;
-import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
 import io.onefold.server.internal.cluster.raft.Consensus;
 import java.io.IOException;
@@ -22,7 +21,6 @@ public record Control(Charter charter, Id self, Replica replica, Consensus conse
     /** A state that includes every change that had ended before the call. */
     public ClusterState latest() throws IOException {
         consensus.catchUp();
-        replica.requireFollowing();
         return state();
     }
 
@@ -40,9 +38,7 @@ public record Control(Charter charter, Id self, Replica replica, Consensus conse
 
     /** Returns whether the command was accepted. Either way, {@link #state} then shows what decided it. */
     public boolean submit(Command command) throws IOException {
-        Bytes reply = consensus.submit(replica.encode(command));
-        replica.requireFollowing();
-        return new ByteSource(reply).u8() == 1;
+        return new ByteSource(consensus.submit(replica.encode(command))).u8() == 1;
     }
 
     public Erasure erasure() {

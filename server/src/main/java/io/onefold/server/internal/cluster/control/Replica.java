@@ -10,12 +10,11 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** This node's copy of the cluster's state. In an encrypted cluster, Raft sees only sealed commands and snapshots. */
 public final class Replica implements Consensus.Machine {
-    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+    private static final String CANNOT_FOLLOW =
+            "this node cannot follow the cluster's log, perhaps because others run a newer Onefold";
     private static final byte[] COMMAND = Seal.label(1);
     private static final byte[] SNAPSHOT = Seal.label(2);
 
@@ -54,21 +53,17 @@ public final class Replica implements Consensus.Machine {
     public void requireFollowing() throws StoreUnavailableException {
         Exception cause = failure;
         if (cause != null) {
-            throw new StoreUnavailableException(
-                    "this node cannot follow the cluster's log, perhaps because others run a newer Onefold", cause);
+            throw new StoreUnavailableException(CANNOT_FOLLOW, cause);
         }
     }
 
     @Override
     public Bytes apply(Bytes command) {
-        ClusterState next = null;
+        ClusterState next;
         try {
-            if (failure == null) {
-                next = ControlJson.read(seal.open(COMMAND, command), Command.class)
-                        .applyTo(state);
-            }
+            next = ControlJson.read(seal.open(COMMAND, command), Command.class).applyTo(state);
         } catch (IOException | RuntimeException e) {
-            stopFollowing(e);
+            throw stopFollowing(e);
         }
         if (next != null) {
             moveOn(next);
@@ -76,24 +71,22 @@ public final class Replica implements Consensus.Machine {
         return Bytes.of(new byte[] {(byte) (next == null ? 0 : 1)});
     }
 
-    /** That of a node which has stopped following is empty, so that it is never taken for the state at that point of the log. */
     @Override
     public Bytes snapshot() {
-        return failure != null ? Bytes.EMPTY : seal.close(SNAPSHOT, ControlJson.write(state));
+        return seal.close(SNAPSHOT, ControlJson.write(state));
     }
 
     @Override
     public void restore(Bytes snapshot) {
         try {
             moveOn(ControlJson.read(seal.open(SNAPSHOT, snapshot), ClusterState.class));
-            failure = null;
         } catch (IOException | RuntimeException e) {
-            stopFollowing(e);
+            throw stopFollowing(e);
         }
     }
 
-    private void stopFollowing(Exception cause) {
-        LOG.error("This node stops serving, since it cannot follow the cluster's log", cause);
+    private RuntimeException stopFollowing(Exception cause) {
         failure = cause;
+        return new IllegalStateException(CANNOT_FOLLOW, cause);
     }
 }

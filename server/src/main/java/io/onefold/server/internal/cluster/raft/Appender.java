@@ -47,15 +47,29 @@ final class Appender extends LogAppenderBase {
     private final Peer peer;
     private final Semaphore news = new Semaphore(0);
     private long announcedCommit = RaftLog.INVALID_LOG_INDEX;
+    private volatile long answeredAtNanos;
 
     Appender(Host host, RaftServer.Division division, LeaderState leader, FollowerInfo follower) {
         super(division, leader, follower);
         this.host = host;
         this.peer = Peers.of(follower.getPeer());
+        answeredAtNanos = System.nanoTime() - host.tuning().silence().toNanos();
     }
 
     boolean answeredWithin(Duration time) {
-        return isRunning() && getFollower().getLastRpcResponseTime().elapsedTimeMs() <= time.toMillis();
+        return isRunning() && System.nanoTime() - answeredAtNanos < time.toNanos();
+    }
+
+    /** Ratis would depose a leader after one election timeout without answers. The {@link Watch} judges that instead. */
+    void vouch() {
+        if (!getLeaderState().isFollowerBootstrapping(getFollower())) {
+            getFollower().updateLastRpcResponseTime();
+        }
+    }
+
+    private void answered() {
+        answeredAtNanos = System.nanoTime();
+        getFollower().updateLastRpcResponseTime();
     }
 
     @Override
@@ -188,11 +202,11 @@ final class Appender extends LogAppenderBase {
             CompletableFuture<Bytes> alive = host.wire().send(peer, Wire.Kind.TERM, Bytes.EMPTY, tuning.silence());
             Wire.settles(CompletableFuture.anyOf(reply, alive), tuning.silence().toNanos());
             if (alive.state() == Future.State.SUCCESS) {
-                getFollower().updateLastRpcResponseTime();
+                answered();
             }
         }
         Bytes answer = Wire.await(reply);
-        getFollower().updateLastRpcResponseTime();
+        answered();
         return answer;
     }
 }

@@ -6,7 +6,10 @@ import java.util.List;
 
 /** A replicated log. Without a majority its calls fail within seconds, with {@link io.onefold.core.StoreUnavailableException}. */
 public interface Consensus {
-    /** What the log drives, on every node, one call at a time. It is deterministic, and never blocks or throws. */
+    /**
+     * What the log drives, on every node, one call at a time. It is deterministic and never blocks. If it throws, this node leaves
+     * the log as it is, for a newer release to read, and neither votes nor leads until it is started again.
+     */
     interface Machine {
         /** Returns the reply to whoever submitted the command. */
         Bytes apply(Bytes command);

@@ -52,6 +52,7 @@ record Tuning(Duration election, Duration patience, int snapshotEveryBytes) {
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(all, time(election.dividedBy(4)));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(all, time(election));
         RaftServerConfigKeys.LeaderElection.setPreVote(all, true);
+        // Ratis uses this also as the longest pause of the process that a leader survives.
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(all, time(silence()));
         RaftServerConfigKeys.setSleepDeviationThreshold(all, time(election));
         // A frozen process goes on when it is thawed.

@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Who leads, and for how long nobody has. Time is counted in ticks, so that a process that was itself frozen concludes
- * nothing from that. It also deposes this node if it leads to no purpose: Ratis checks that only while it is idle.
+ * nothing from that. It also deposes this node if it leads to no purpose. That is never urgent, since no read rests on a
+ * lease and the others elect a leader without it, so a majority that is only slow does not cost an election.
  */
 final class Watch {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
@@ -91,6 +92,7 @@ final class Watch {
             stalledTicks = 0;
             return;
         }
+        host.appenders().running().forEach(Appender::vouch);
         lonelyTicks = Peers.isMajority(division.getRaftConf(), this::isUp) ? 0 : lonelyTicks + 1;
         if (lonelyTicks == 0 && division.getInfo().isLeaderReady()) {
             heardLeader();
@@ -99,9 +101,12 @@ final class Watch {
         long flushed = log.getFlushIndex();
         stalledTicks = flushed == lastFlushed && flushed < log.getNextIndex() - 1 ? stalledTicks + 1 : 0;
         lastFlushed = flushed;
-        if (lasted(lonelyTicks, host.tuning().election())
-                || lasted(stalledTicks, host.tuning().patience())) {
-            LOG.warn("This node stops leading: {}", lonelyTicks > 0 ? "it hears no majority" : "its disk is stuck");
+        if (lasted(Math.max(lonelyTicks, stalledTicks), host.tuning().patience())) {
+            LOG.warn(
+                    "This node stops leading: {}",
+                    lonelyTicks >= stalledTicks ? "it hears no majority" : "its disk is stuck");
+            lonelyTicks = 0;
+            stalledTicks = 0;
             stepDown(division);
         }
     }
@@ -130,7 +135,7 @@ final class Watch {
                 host.tuning().silence().toMillis());
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // If it fails, the next tick tries again.
+    @SuppressWarnings("FutureReturnValueIgnored") // If it fails, it becomes due again.
     private void stepDown(RaftServer.Division division) {
         try {
             division.getRaftServer().transferLeadershipAsync(transfer(division, null));

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Journal implements Machine {
     private final List<String> lines = new ArrayList<>();
     final AtomicInteger restores = new AtomicInteger();
+    volatile String unknown;
 
     synchronized List<String> lines() {
         return List.copyOf(lines);
@@ -18,6 +19,9 @@ final class Journal implements Machine {
 
     @Override
     public synchronized Bytes apply(Bytes command) {
+        if (text(command).equals(unknown)) {
+            throw new IllegalStateException("an unknown command");
+        }
         lines.add(text(command).lines().findFirst().orElseThrow());
         return bytes(String.valueOf(lines.size() - 1));
     }

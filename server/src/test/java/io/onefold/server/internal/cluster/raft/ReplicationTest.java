@@ -7,6 +7,7 @@ import io.onefold.core.StoreUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,33 @@ class ReplicationTest extends GroupTestBase {
                 .contains("first", "second")
                 .doesNotContain("lost")
                 .isEqualTo(other.read());
+    }
+
+    @Test
+    void aLeaderOutlastsAnswersThatStayAwayForAWhile() throws Exception {
+        group = new Group(root, new Tuning(Group.QUICK.election(), Duration.ofMinutes(1), 32 << 10));
+        List<Group.Member> all = group.found(3);
+        group.weather = (from, to, kind) -> kind == Wire.Kind.VOTE.code ? Group.Fate.LOST : Group.Fate.DELIVERED;
+        Group.Member leader = group.leaderAmong(all);
+        group.weather = (from, to, kind) -> kind == Wire.Kind.VOTE.code ? Group.Fate.LOST : Group.Fate.REPLY_LOST;
+        Thread.sleep(Group.QUICK.election().multipliedBy(5));
+        assertThat(leader.log.isLeader()).isTrue();
+    }
+
+    @Test
+    void aNodeThatCannotFollowStopsLeadingAndKeepsItsLogForANewerRelease() throws IOException {
+        List<Group.Member> all = group.found(3);
+        Group.Member old = group.leaderAmong(all);
+        Group.Member other = Group.except(all, old).getFirst();
+        old.journal.unknown = "new kind";
+        other.write("new kind");
+        Group.eventually(() -> assertThatThrownBy(old.log::catchUp).hasMessageContaining("has failed"));
+        Group.eventually(() -> assertThat(old.log.isLeader()).isFalse());
+        other.write("after");
+
+        old.log.close();
+        old.reopen();
+        assertThat(old.read()).contains("new kind", "after").isEqualTo(other.read());
     }
 
     @Test
