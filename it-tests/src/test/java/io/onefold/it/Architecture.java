@@ -3,6 +3,7 @@ package io.onefold.it;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -96,6 +97,9 @@ final class Architecture {
             .resideOutsideOfPackage("io.onefold.server.internal.cli..")
             .should()
             .accessTargetWhere(describe("it ends the JVM", Architecture::exits));
+
+    static final ArchRule THE_CLUSTER_HAS_NO_CYCLES =
+            slices().matching("io.onefold.server.internal.cluster.(*)").should().beFreeOfCycles();
 
     private Architecture() {}
 

@@ -7,6 +7,7 @@ import static io.onefold.it.Architecture.NO_INTERNAL_TYPE_IN_THE_API;
 import static io.onefold.it.Architecture.ONLY_THE_COMMAND_LINE_EXITS;
 import static io.onefold.it.Architecture.ONLY_THE_DRIVER_KNOWS_JCUDA;
 import static io.onefold.it.Architecture.THE_BALANCER_IS_PURE;
+import static io.onefold.it.Architecture.THE_CLUSTER_HAS_NO_CYCLES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -52,6 +53,7 @@ class ArchitectureTest {
                 ENGINE_AND_OBJECT_STORE_STAY_LIGHT,
                 ONLY_THE_DRIVER_KNOWS_JCUDA,
                 THE_BALANCER_IS_PURE,
+                THE_CLUSTER_HAS_NO_CYCLES,
                 ONLY_THE_COMMAND_LINE_EXITS);
     }
 

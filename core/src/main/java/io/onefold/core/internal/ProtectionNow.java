@@ -7,7 +7,7 @@ import io.onefold.core.internal.fragment.Redundancy;
 import io.onefold.core.internal.local.LocalStorage;
 
 /** The one implementation of {@link Protection}. */
-record ProtectionNow(
+public record ProtectionNow(
         int dataFragments,
         int parityFragments,
         int folders,

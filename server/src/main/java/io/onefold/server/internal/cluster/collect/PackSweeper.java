@@ -11,17 +11,16 @@ import io.onefold.core.internal.pack.PackEncoder;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.server.internal.cluster.control.Layout;
 import io.onefold.server.internal.cluster.control.Span;
-import io.onefold.server.internal.cluster.pack.Census;
 import io.onefold.server.internal.cluster.pack.PackParts;
-import io.onefold.server.internal.cluster.pack.Survey;
 import io.onefold.server.internal.cluster.rpc.Jobs;
 import io.onefold.server.internal.cluster.shelf.Form;
+import io.onefold.server.internal.cluster.survey.Census;
+import io.onefold.server.internal.cluster.survey.Survey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /** Goes through the packs of this steward's groups, copies what is needed of the sparse ones, and says which may go. */
 final class PackSweeper {
@@ -95,18 +94,10 @@ final class PackSweeper {
         }
     }
 
-    private @Nullable PackContents contentsOf(Id pack, Survey survey) throws IOException {
-        try {
-            return survey.isReadable() ? parts.reader().read(parts.reader().open(pack, survey)) : null;
-        } catch (CorruptDataException e) {
-            return null;
-        }
-    }
-
     /** Returns whether the pack should go, once the copier has finished. */
     private boolean empty(Id pack, boolean exposed, Copier copier) throws IOException {
         Survey survey = parts.surveyor().full(pack);
-        PackContents contents = contentsOf(pack, survey);
+        PackContents contents = parts.reader().tableIfReadable(pack, survey);
         if (contents == null) {
             return !exposed;
         }
@@ -157,7 +148,7 @@ final class PackSweeper {
      */
     boolean mayGo(Id pack) throws IOException {
         Survey survey = parts.surveyor().certain(pack);
-        PackContents contents = contentsOf(pack, survey);
+        PackContents contents = parts.reader().tableIfReadable(pack, survey);
         if (contents == null) {
             return Layout.wholeIn(parts.control().layout().groupOf(pack))
                             == survey.code().fragments()

@@ -1,20 +1,20 @@
 package io.onefold.server.internal.cluster.collect;
 
-import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.block.BlockStore;
 import io.onefold.core.internal.format.Id;
 import io.onefold.core.internal.model.BlockInfo;
+import io.onefold.core.internal.pack.PackContents;
 import io.onefold.server.internal.cluster.control.Sweep;
 import io.onefold.server.internal.cluster.index.ShardHome;
 import io.onefold.server.internal.cluster.pack.PackParts;
 import io.onefold.server.internal.cluster.pack.Sealer;
-import io.onefold.server.internal.cluster.pack.Survey;
 import io.onefold.server.internal.cluster.rpc.Dispatcher;
 import io.onefold.server.internal.cluster.rpc.Hopeless;
 import io.onefold.server.internal.cluster.rpc.Jobs;
 import io.onefold.server.internal.cluster.rpc.Op;
 import io.onefold.server.internal.cluster.rpc.Wire;
+import io.onefold.server.internal.cluster.survey.Survey;
 import io.onefold.server.internal.cluster.work.Clockwork;
 import java.io.IOException;
 import java.time.Duration;
@@ -152,23 +152,14 @@ public final class Steward {
         for (Id pack : packs) {
             Survey survey = parts.surveyor().full(pack);
             bytes += survey.diskBytes();
-            List<BlockInfo> held = blocksOf(pack, survey);
+            PackContents contents = parts.reader().tableIfReadable(pack, survey);
+            // The entries of a pack whose table is lost stay until a scrub finds them.
+            List<BlockInfo> held = contents == null ? List.of() : contents.blocks();
             parts.index().remove(Map.of(pack, held));
             gone += parts.index().forgetGone(held);
             pause.rest();
         }
         parts.courier().delete(packs);
         return new Erased(bytes, gone);
-    }
-
-    /** The entries of a pack whose table is lost stay until a scrub finds them. */
-    private List<BlockInfo> blocksOf(Id pack, Survey survey) throws IOException {
-        try {
-            return survey.isReadable()
-                    ? parts.reader().read(parts.reader().open(pack, survey)).blocks()
-                    : List.of();
-        } catch (CorruptDataException e) {
-            return List.of();
-        }
     }
 }

@@ -10,9 +10,9 @@ import io.onefold.server.internal.cluster.control.Layout;
 import io.onefold.server.internal.cluster.control.MapCommand;
 import io.onefold.server.internal.cluster.control.Span;
 import io.onefold.server.internal.cluster.index.IndexUpkeep;
-import io.onefold.server.internal.cluster.pack.Census;
 import io.onefold.server.internal.cluster.pack.PackParts;
-import io.onefold.server.internal.cluster.pack.Survey;
+import io.onefold.server.internal.cluster.survey.Census;
+import io.onefold.server.internal.cluster.survey.Survey;
 import io.onefold.server.internal.cluster.work.Throttle;
 import java.io.IOException;
 import java.time.Duration;
@@ -116,13 +116,7 @@ public final class IndexKeeper {
             Survey survey = parts.surveyor().certain(pack);
             try {
                 if (!survey.held().isEmpty()) {
-                    upkeep.restore(
-                            pack,
-                            parts.reader()
-                                    .read(parts.reader().open(pack, survey))
-                                    .blocks(),
-                            copies,
-                            groups);
+                    upkeep.restore(pack, parts.reader().tableOf(pack, survey).blocks(), copies, groups);
                 }
             } catch (CorruptDataException e) {
                 LOG.debug("Pack {} is left out of the index: {}", pack, e.getMessage());

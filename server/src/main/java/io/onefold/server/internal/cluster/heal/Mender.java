@@ -15,10 +15,10 @@ import io.onefold.server.internal.cluster.index.IndexUpkeep;
 import io.onefold.server.internal.cluster.pack.Courier;
 import io.onefold.server.internal.cluster.pack.PackParts;
 import io.onefold.server.internal.cluster.pack.Runs;
-import io.onefold.server.internal.cluster.pack.Survey;
 import io.onefold.server.internal.cluster.shelf.Described;
 import io.onefold.server.internal.cluster.shelf.Form;
 import io.onefold.server.internal.cluster.shelf.Fragment;
+import io.onefold.server.internal.cluster.survey.Survey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,7 +134,7 @@ public record Mender(PackParts parts, BlockStore blocks, IndexUpkeep index) {
         }
         PackContents contents;
         try {
-            contents = parts.reader().read(parts.reader().open(pack, survey));
+            contents = parts.reader().tableOf(pack, survey);
             PackScan scan = new PackScan(pack, contents, blocks);
             for (int ordinal = 0; ordinal < contents.blockCount(); ordinal++) {
                 scan.verified(ordinal);

@@ -3,6 +3,8 @@ package io.onefold.server.internal.cluster.index;
 import io.onefold.core.Address;
 import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.model.BlockInfo;
+import io.onefold.server.internal.cluster.control.Group;
+import io.onefold.server.internal.cluster.control.Layout;
 import io.onefold.server.internal.cluster.control.Span;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -30,6 +32,10 @@ public final class IndexKeys {
 
     public static long firstBits(Address address) {
         return firstBits(address.toBytes());
+    }
+
+    static Group groupOf(Layout layout, byte[] key) {
+        return layout.groups().get(layout.numberOf(firstBits(key)));
     }
 
     /** A key that is before all of a span's, and after all of the span before. */

@@ -86,10 +86,6 @@ public final class IndexShard {
         }
     }
 
-    private static Group groupOf(Layout layout, byte[] key) {
-        return layout.groups().get(layout.numberOf(IndexKeys.firstBits(key)));
-    }
-
     private void lookUp(Request request, ByteSink reply) throws IOException {
         List<byte[]> keys =
                 Wire.list(request.body(), source -> Wire.sized(source).toArray());
@@ -100,7 +96,7 @@ public final class IndexShard {
             // Afterwards, since a copy that is given up is deleted.
             Layout layout = requireEnrolled(shard);
             for (byte[] key : keys) {
-                requireAnswers(request, groupOf(layout, key));
+                requireAnswers(request, IndexKeys.groupOf(layout, key));
             }
             return true;
         });
@@ -132,7 +128,7 @@ public final class IndexShard {
             try {
                 Layout layout = requireEnrolled(shard);
                 for (Edit edit : edits) {
-                    check.of(layout, groupOf(layout, edit.key()));
+                    check.of(layout, IndexKeys.groupOf(layout, edit.key()));
                 }
                 apply(shard, edits, layout.version());
             } finally {

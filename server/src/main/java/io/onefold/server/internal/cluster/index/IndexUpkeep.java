@@ -62,7 +62,7 @@ public record IndexUpkeep(Rpc rpc, IndexShard shard) {
             Map<Id, List<Integer>> byNode = new TreeMap<>();
             for (int ordinal = 0; ordinal < blocks.size(); ordinal++) {
                 for (Id node : layout.currentIn(
-                        ShardCalls.groupOf(layout, blocks.get(ordinal).address().toBytes()))) {
+                        IndexKeys.groupOf(layout, blocks.get(ordinal).address().toBytes()))) {
                     byNode.computeIfAbsent(node, unused -> new ArrayList<>()).add(ordinal);
                 }
             }

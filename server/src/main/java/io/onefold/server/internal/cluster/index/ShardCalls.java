@@ -7,7 +7,6 @@ import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.ByteSource;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.format.Id;
-import io.onefold.server.internal.cluster.control.Group;
 import io.onefold.server.internal.cluster.control.IndexCopy;
 import io.onefold.server.internal.cluster.control.Layout;
 import io.onefold.server.internal.cluster.rpc.Op;
@@ -86,14 +85,10 @@ record ShardCalls(Rpc rpc) {
     /** A node that is asked anyway costs no further message. */
     private Optional<Id> choose(Layout layout, byte[] key, Set<Id> tried, Set<Id> asked) {
         Id self = rpc.control().self();
-        return layout.currentIn(groupOf(layout, key)).stream()
+        return layout.currentIn(IndexKeys.groupOf(layout, key)).stream()
                 .filter(node -> !tried.contains(node))
                 .min(Comparator.comparingInt(
                         node -> node.equals(self) ? 0 : rpc.isSlow(node) ? 3 : asked.contains(node) ? 1 : 2));
-    }
-
-    static Group groupOf(Layout layout, byte[] key) {
-        return layout.groups().get(layout.numberOf(IndexKeys.firstBits(key)));
     }
 
     /** Returns once all are durable. A node refuses if a group has changed, and then all its edits are sent again. */
@@ -107,7 +102,7 @@ record ShardCalls(Rpc rpc) {
     private boolean write(Layout layout, List<Edit> edits) throws IOException {
         Map<Id, List<Edit>> byNode = new TreeMap<>();
         for (Edit edit : edits) {
-            List<IndexCopy> copies = groupOf(layout, edit.key()).index().stream()
+            List<IndexCopy> copies = IndexKeys.groupOf(layout, edit.key()).index().stream()
                     .filter(copy -> copy.state() != IndexCopy.State.STALE)
                     .toList();
             if (copies.isEmpty() || !copies.stream().allMatch(copy -> layout.isUp(copy.node()))) {

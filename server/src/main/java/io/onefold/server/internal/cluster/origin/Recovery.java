@@ -10,10 +10,10 @@ import io.onefold.server.internal.cluster.control.RootSet;
 import io.onefold.server.internal.cluster.control.Site;
 import io.onefold.server.internal.cluster.control.Span;
 import io.onefold.server.internal.cluster.lead.Terrain;
-import io.onefold.server.internal.cluster.pack.Census;
 import io.onefold.server.internal.cluster.pack.PackParts;
-import io.onefold.server.internal.cluster.pack.Survey;
 import io.onefold.server.internal.cluster.store.MemberEngine;
+import io.onefold.server.internal.cluster.survey.Census;
+import io.onefold.server.internal.cluster.survey.Survey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,9 +57,7 @@ public final class Recovery {
             Survey survey = parts.surveyor().certain(pack);
             try {
                 if (!survey.held().isEmpty()) {
-                    latest.addAll(parts.reader()
-                            .read(parts.reader().open(pack, survey))
-                            .roots());
+                    latest.addAll(parts.reader().tableOf(pack, survey).roots());
                     latest.sort(Comparator.comparingLong(RootRecord::sequence).reversed());
                     latest.subList(Math.min(1, latest.size()), latest.size()).clear();
                 }

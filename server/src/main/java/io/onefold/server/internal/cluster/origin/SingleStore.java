@@ -47,10 +47,6 @@ public final class SingleStore implements Closeable {
         this.storage = storage;
     }
 
-    public static boolean isIn(Device folder) throws IOException {
-        return folder.list("").contains(Membership.DESCRIPTOR_FILE);
-    }
-
     /** Refuses a store that may not show its latest state. */
     public static SingleStore open(List<Device> folders, @Nullable Credential credential, Database.Factory databases)
             throws IOException {

@@ -40,12 +40,19 @@ final class Cells {
     }
 
     void ask(Site site, int index, int firstStripe, int lastStripe) {
+        Fragment fragment = new Fragment(shape.pack(), index, form, true);
+        open.add(new Asked(
+                index, firstStripe, lastStripe, fetch(rpc, layout, site, fragment, shape, firstStripe, lastStripe)));
+    }
+
+    /** The reply is those stripes' cells as they lie in the fragment's file. */
+    static Rpc.Call fetch(
+            Rpc rpc, Layout layout, Site site, Fragment fragment, Shape shape, int firstStripe, int lastStripe) {
         long start = shape.cellPosition(firstStripe);
-        ByteSink body = new Fragment(shape.pack(), index, form, true)
-                .writeTo(new ByteSink().id(site.disk()))
+        ByteSink body = fragment.writeTo(new ByteSink().id(site.disk()))
                 .varint(start)
                 .varint(shape.cellEnd(lastStripe) - start);
-        open.add(new Asked(index, firstStripe, lastStripe, rpc.send(layout, site.node(), Op.READ_FRAGMENT, body)));
+        return rpc.send(layout, site.node(), Op.READ_FRAGMENT, body);
     }
 
     List<Rpc.Call> calls() {

@@ -12,6 +12,8 @@ import io.onefold.server.internal.cluster.control.Layout;
 import io.onefold.server.internal.cluster.index.ClusterIndex;
 import io.onefold.server.internal.cluster.rpc.Rpc;
 import io.onefold.server.internal.cluster.shelf.NodeDisk;
+import io.onefold.server.internal.cluster.survey.Survey;
+import io.onefold.server.internal.cluster.survey.Surveyor;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -67,7 +69,7 @@ public record PackParts(
                 && survey.isReadable()
                 && survey.holders() <= survey.code().parity()) {
             try {
-                index.add(pack, reader.read(reader.open(pack, survey)).blocks(), false);
+                index.add(pack, reader.tableOf(pack, survey).blocks(), false);
             } catch (CorruptDataException expected) {
                 // It cannot be made whole either.
             }

@@ -2,6 +2,7 @@ package io.onefold.server.internal.cluster.pack;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.onefold.core.CorruptDataException;
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.compress.Codec;
 import io.onefold.core.internal.format.Id;
@@ -9,6 +10,8 @@ import io.onefold.core.internal.model.Place;
 import io.onefold.core.internal.pack.PackContents;
 import io.onefold.core.internal.storage.Location;
 import io.onefold.server.internal.cluster.rpc.Rpc;
+import io.onefold.server.internal.cluster.survey.Survey;
+import io.onefold.server.internal.cluster.survey.Surveyor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -69,7 +72,20 @@ public final class PackReader {
     }
 
     /** A pack's table as it is on the disks now. */
-    public PackContents read(RemotePack source) throws IOException {
+    public PackContents tableOf(Id pack, Survey survey) throws IOException {
+        return read(open(pack, survey));
+    }
+
+    /** The same, or null if too little of the pack is left, or its table is damaged. */
+    public @Nullable PackContents tableIfReadable(Id pack, Survey survey) throws IOException {
+        try {
+            return survey.isReadable() ? tableOf(pack, survey) : null;
+        } catch (CorruptDataException e) {
+            return null;
+        }
+    }
+
+    private PackContents read(RemotePack source) throws IOException {
         source.keepTail(TAIL_BYTES);
         return PackContents.read(source, rpc.control().charter().keys(), codec);
     }

@@ -16,6 +16,8 @@ import io.onefold.server.internal.cluster.rpc.Rpc;
 import io.onefold.server.internal.cluster.shelf.Described;
 import io.onefold.server.internal.cluster.shelf.Form;
 import io.onefold.server.internal.cluster.shelf.Fragment;
+import io.onefold.server.internal.cluster.survey.Survey;
+import io.onefold.server.internal.cluster.survey.Surveyor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

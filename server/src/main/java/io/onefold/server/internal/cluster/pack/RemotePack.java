@@ -12,6 +12,7 @@ import io.onefold.server.internal.cluster.rpc.Hopeless;
 import io.onefold.server.internal.cluster.rpc.Rpc;
 import io.onefold.server.internal.cluster.shelf.Described;
 import io.onefold.server.internal.cluster.shelf.Form;
+import io.onefold.server.internal.cluster.survey.Survey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -7,9 +7,9 @@ import io.onefold.core.internal.format.ByteSink;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.fragment.Shape;
 import io.onefold.core.internal.pack.PackSource;
-import io.onefold.server.internal.cluster.rpc.Op;
 import io.onefold.server.internal.cluster.rpc.Rpc;
 import io.onefold.server.internal.cluster.rpc.Wire;
+import io.onefold.server.internal.cluster.survey.Survey;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
@@ -49,11 +49,8 @@ public interface Runs {
         int index = held.fragment().index();
         return (first, end, byIndex) -> {
             long start = shape.cellPosition(first);
-            ByteSink body = held.fragment()
-                    .writeTo(new ByteSink().id(held.site().disk()))
-                    .varint(start)
-                    .varint(shape.cellEnd(end - 1) - start);
-            Bytes run = Wire.rest(rpc.call(rpc.control().layout(), held.site().node(), Op.READ_FRAGMENT, body));
+            Bytes run = Wire.rest(rpc.await(
+                    Cells.fetch(rpc, rpc.control().layout(), held.site(), held.fragment(), shape, first, end - 1)));
             for (int stripe = first; checked && stripe < end; stripe++) {
                 int at = (int) (shape.cellPosition(stripe) - start);
                 if (shape.checkedCell(index, stripe, run.slice(at, run.length() - at)) == null) {

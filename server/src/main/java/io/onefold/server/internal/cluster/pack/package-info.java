@@ -1,6 +1,5 @@
 /**
- * Packs across nodes: coding them into their groups' components, finding out where their fragments are, and reading them
- * around nodes that are slow, down or damaged.
+ * Packs across nodes: coding them into their groups' components, and reading them around nodes that are slow, down or damaged.
  */
 @NullMarked
 package io.onefold.server.internal.cluster.pack;

@@ -1,6 +1,7 @@
 package io.onefold.server.internal.cluster.store;
 
 import io.onefold.core.Protection;
+import io.onefold.core.internal.ProtectionNow;
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.server.internal.cluster.control.Component;
 import io.onefold.server.internal.cluster.control.Control;
@@ -11,16 +12,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A cluster's protection. Its folders are all its nodes' disks. */
-record ClusterProtection(
-        int dataFragments,
-        int parityFragments,
-        int folders,
-        int lostFolders,
-        int survivableFailures,
-        boolean owesRepairs,
-        long damagedReads,
-        boolean isEncrypted)
-        implements Protection {
+final class ClusterProtection {
+    private ClusterProtection() {}
+
     static Protection of(Control control, long damagedReads) {
         Layout layout = control.layout();
         Erasure code = control.erasure();
@@ -33,7 +27,7 @@ record ClusterProtection(
                 .map(Component::site)
                 .filter(site -> !layout.isUp(site))
                 .collect(Collectors.toSet());
-        return new ClusterProtection(
+        return new ProtectionNow(
                 code.data(),
                 code.parity(),
                 sites.size(),
@@ -41,12 +35,8 @@ record ClusterProtection(
                 layout.margin(code),
                 layout.owesRepairs(code),
                 damagedReads,
+                // What this node has heard may be old, so only a write can tell, and it fails as unavailable.
+                true,
                 control.charter().keys().encrypts());
-    }
-
-    /** What this node has heard may be old, so only a write can tell, and it fails as unavailable. */
-    @Override
-    public boolean isWritable() {
-        return true;
     }
 }

@@ -1,4 +1,4 @@
-package io.onefold.server.internal.cluster.pack;
+package io.onefold.server.internal.cluster.survey;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -114,7 +114,7 @@ public final class Surveyor {
     }
 
     /** {@code before} was read before any site was asked or written to. */
-    void remember(Id pack, Survey survey, ClusterState before) {
+    public void remember(Id pack, Survey survey, ClusterState before) {
         // A dead pack may be half deleted, and stays so without any further change of the state that a stamp would
         // show.
         if (!before.sweep().dead().contains(pack)) {

@@ -1,4 +1,4 @@
-package io.onefold.server.internal.cluster.pack;
+package io.onefold.server.internal.cluster.survey;
 
 import io.onefold.core.internal.folders.Erasure;
 import io.onefold.server.internal.cluster.control.Group;
@@ -54,7 +54,7 @@ public record Survey(Erasure code, List<Held> held, int unheard) {
     }
 
     /** How many components have it at their settled sites, in any form. */
-    int holders() {
+    public int holders() {
         return (int) held.stream()
                 .filter(Held::settled)
                 .map(each -> each.fragment().index())

@@ -1,4 +1,4 @@
-package io.onefold.server.internal.cluster.pack;
+package io.onefold.server.internal.cluster.survey;
 
 import io.onefold.core.StoreUnavailableException;
 import io.onefold.core.internal.folders.Erasure;
