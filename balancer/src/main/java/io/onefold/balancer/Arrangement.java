@@ -1,5 +1,6 @@
 package io.onefold.balancer;
 
+import io.onefold.balancer.internal.model.Hierarchy;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,7 +17,9 @@ public final class Arrangement {
     /** A group's first components, which have extra work, are distinguished. This many are. */
     public static final int DISTINGUISHED = 3;
 
+    /** The most components in a group. */
     public static final int MAX_WIDTH = 256;
+    /** The most components in all groups together. */
     public static final int MAX_COMPONENTS = 1 << 24;
 
     private final int groups;
@@ -35,8 +38,8 @@ public final class Arrangement {
         Map<String, Integer> ids = new LinkedHashMap<>();
         for (int slot = 0; slot < slots.length; slot++) {
             int id = ids.computeIfAbsent(Objects.requireNonNull(deviceOfSlot.apply(slot)), name -> ids.size());
-            if (id == Topology.MAX_DEVICES) {
-                throw new IllegalArgumentException("there are more than " + Topology.MAX_DEVICES + " devices");
+            if (id == Hierarchy.MAX_DEVICES) {
+                throw new IllegalArgumentException("there are more than " + Hierarchy.MAX_DEVICES + " devices");
             }
             slots[slot] = (char) id;
         }
@@ -70,6 +73,7 @@ public final class Arrangement {
         }
     }
 
+    /** The number of groups. */
     public int groups() {
         return groups;
     }
@@ -84,6 +88,7 @@ public final class Arrangement {
         return (int) (Integer.bitCount(groups) == 1 ? hash & (groups - 1) : Long.remainderUnsigned(hash, groups));
     }
 
+    /** The device of a group's component. Both count from 0. */
     public String device(int group, int index) {
         return names[slots[slot(group, index)]];
     }
@@ -93,6 +98,7 @@ public final class Arrangement {
         return IntStream.range(0, width).mapToObj(index -> device(group, index)).toList();
     }
 
+    /** Each group's devices, as {@link #of} takes them. */
     public List<List<String>> toLists() {
         return IntStream.range(0, groups).mapToObj(this::group).toList();
     }

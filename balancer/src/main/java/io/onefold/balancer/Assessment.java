@@ -59,10 +59,12 @@ public final class Assessment {
                 .toList();
     }
 
+    /** How many components a device holds. */
     public int componentsOn(String device) {
         return load[hierarchy.requireDevice(device)];
     }
 
+    /** How many of a device's components are {@linkplain Arrangement#DISTINGUISHED distinguished}. */
     public int distinguishedOn(String device) {
         return distinguished[hierarchy.requireDevice(device)];
     }

@@ -11,6 +11,7 @@ import java.util.List;
  * @param moving whether one of the group's components is being moved or rebuilt
  */
 public record GroupView(int group, List<String> homes, List<String> locations, long componentBytes, boolean moving) {
+    /** Throws {@link IllegalArgumentException} if the lists differ in length, or the size is negative. */
     public GroupView {
         homes = List.copyOf(homes);
         locations = List.copyOf(locations);

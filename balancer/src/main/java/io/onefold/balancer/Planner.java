@@ -24,6 +24,7 @@ public final class Planner {
 
     private final Rules rules;
 
+    /** A planner that keeps to these rules. */
     public Planner(Rules rules) {
         this.rules = rules;
     }

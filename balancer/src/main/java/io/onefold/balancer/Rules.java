@@ -9,6 +9,7 @@ import java.util.Objects;
  * @param minimal whether to optimise only capacity and then transfers, both exactly, instead of the full score
  */
 public record Rules(int maxPerServer, RackPolicy racks, boolean minimal) {
+    /** Throws {@link IllegalArgumentException} if the limit is below 1, or a minimal plan is to mind racks. */
     public Rules {
         Objects.requireNonNull(racks, "racks");
         if (maxPerServer < 1) {

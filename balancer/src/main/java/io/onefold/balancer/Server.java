@@ -5,6 +5,7 @@ import java.util.Objects;
 
 /** A machine and its devices. Where racks are unknown, give all servers the same one, which may be empty. */
 public record Server(String name, String rack, List<Device> devices) {
+    /** Throws {@link IllegalArgumentException} if the name is blank or there is no device. */
     public Server {
         Objects.requireNonNull(rack, "rack");
         devices = List.copyOf(devices);
@@ -21,6 +22,7 @@ public record Server(String name, String rack, List<Device> devices) {
         return new Server(name, rack, List.of(new Device(name, capacityBytes)));
     }
 
+    /** The sum over its devices. */
     public long capacityBytes() {
         return devices.stream().mapToLong(Device::capacityBytes).reduce(0, Math::addExact);
     }

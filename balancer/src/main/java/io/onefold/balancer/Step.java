@@ -9,11 +9,13 @@ import java.util.List;
  * @param relaxed the rules that this step breaks, normally none
  */
 public record Step(List<Move> moves, List<Relaxation> relaxed) {
+    /** Copies both lists. */
     public Step {
         moves = List.copyOf(moves);
         relaxed = List.copyOf(relaxed);
     }
 
+    /** A step that breaks no rule, as when one that is under way is read back. */
     public Step(List<Move> moves) {
         this(moves, List.of());
     }

@@ -7,17 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The servers of a system. Immutable. The order in which servers and devices are listed affects no result. */
 public final class Topology {
-    public static final int MAX_DEVICES = 1 << 16;
 
     private final List<Server> servers;
     private final Hierarchy hierarchy;
 
-    /** Throws {@link IllegalArgumentException} if there is no server, or a name is used twice. */
+    /** Throws {@link IllegalArgumentException} if there is no server, a name is used twice, or there are over 65,536 devices. */
     public Topology(List<Server> servers) {
         this.servers = List.copyOf(servers);
         this.hierarchy = new Hierarchy(this.servers);
     }
 
+    /** The servers, in the order given. */
     public List<Server> servers() {
         return servers;
     }
@@ -28,6 +28,7 @@ public final class Topology {
         return id == Hierarchy.NONE ? Optional.empty() : Optional.of(hierarchy.server(hierarchy.serverOf(id)));
     }
 
+    /** The sum over all devices. */
     public long capacityBytes() {
         return hierarchy.totalCapacity();
     }

@@ -10,6 +10,7 @@ import org.slf4j.LoggerFactory;
 
 /** Opens the NVIDIA GPUs that {@code CUDA_VISIBLE_DEVICES} allows. Call it yourself only to share them between stores. */
 public final class CudaProvider implements FingerprintProvider {
+    /** Loads nothing: the driver starts in {@link #open}. */
     public CudaProvider() {}
 
     @Override

@@ -1,7 +1,6 @@
 package io.onefold.balancer.internal.exact;
 
 import io.onefold.balancer.RackPolicy;
-import io.onefold.balancer.Topology;
 import io.onefold.balancer.internal.model.Hierarchy;
 import io.onefold.balancer.internal.model.Layout;
 import io.onefold.balancer.internal.model.Origin;
@@ -17,7 +16,7 @@ final class PlaceCost {
 
     private static final long NEW_DEVICE = 1;
     /** Outweighs a new device for each move of the longest possible chain. */
-    private static final long NEW_SERVER = 2L * Topology.MAX_DEVICES;
+    private static final long NEW_SERVER = 2L * Hierarchy.MAX_DEVICES;
 
     private static final long RACK = NEW_SERVER << 9;
     private static final long SHARED_SERVER = RACK << 9;

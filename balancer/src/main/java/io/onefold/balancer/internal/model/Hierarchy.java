@@ -3,7 +3,6 @@ package io.onefold.balancer.internal.model;
 import io.onefold.balancer.Device;
 import io.onefold.balancer.Level;
 import io.onefold.balancer.Server;
-import io.onefold.balancer.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,6 +12,7 @@ import java.util.stream.IntStream;
 
 /** A topology with its devices, servers and racks numbered in the order of their names. */
 public final class Hierarchy {
+    public static final int MAX_DEVICES = 1 << 16;
     public static final int NONE = -1;
 
     private final List<Server> servers;
@@ -29,11 +29,11 @@ public final class Hierarchy {
     public Hierarchy(List<Server> listed) {
         long count =
                 listed.stream().mapToLong(server -> server.devices().size()).sum();
-        if (count == 0 || count > Topology.MAX_DEVICES) {
+        if (count == 0 || count > MAX_DEVICES) {
             throw new IllegalArgumentException(
                     count == 0
                             ? "there are no servers"
-                            : "there are " + count + " devices; the most is " + Topology.MAX_DEVICES);
+                            : "there are " + count + " devices; the most is " + MAX_DEVICES);
         }
         servers = listed.stream().sorted(Comparator.comparing(Server::name)).toList();
         serverOf = new int[(int) count];
