@@ -3,11 +3,17 @@ package io.onefold.server.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.onefold.core.Address;
+import io.onefold.core.Block;
+import io.onefold.core.Onefold;
+import io.onefold.core.RootChange;
 import io.onefold.core.Secret;
+import io.onefold.core.Session;
 import io.onefold.server.ClusterOptions;
 import io.onefold.server.Fixtures;
 import io.onefold.server.NodeBuilder;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -206,6 +213,22 @@ class ClusterLifeTest {
         nodes.shell.environment = Map.of();
         nodes.serve(0, 0, "--peers", nodes.peers(3)).exits(2, "ONEFOLD_CLUSTER_SECRET is not set");
         assertThat(nodes.folder(0)).doesNotExist();
+    }
+
+    @Test
+    void aStoreWhoseRootsDoNotFitIsRefusedAndStaysAStore() throws IOException {
+        try (Onefold store = Onefold.builder(nodes.folder(0)).open();
+                Session session = store.session()) {
+            Address block = session.write(new Block(List.of(), ByteBuffer.allocate(1)));
+            for (int batch = 0; batch < 11; batch++) {
+                String prefix = batch + "n".repeat(2000);
+                session.commit(IntStream.range(0, 100)
+                        .mapToObj(i -> new RootChange(prefix + i, null, block))
+                        .toList());
+            }
+        }
+        nodes.serve(0, 0, "--peers", nodes.peers(1)).exits(1, "too long");
+        nodes.put(0, "small", SMALL);
     }
 
     @Test

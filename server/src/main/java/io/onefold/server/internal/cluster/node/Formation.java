@@ -98,6 +98,9 @@ final class Formation {
         } else if (folders.hasStore()) {
             try (SingleStore store =
                     SingleStore.open(folders.devices(), settings.credential(), RocksDatabase.FACTORY)) {
+                // It refuses roots that a cluster cannot hold, which must be known while the folders are still the
+                // store's.
+                store.roots();
                 ofStore = Terms.of(store.charter(Erasure.NONE), store.wrappedKey(), Terms.Origin.SINGLE_STORE);
             }
         }

@@ -18,9 +18,11 @@ import io.onefold.core.internal.pack.PackSource;
 import io.onefold.core.internal.pack.PackTools;
 import io.onefold.core.internal.work.MemoryPlan;
 import io.onefold.server.internal.cluster.control.Charter;
+import io.onefold.server.internal.cluster.control.ControlJson;
 import io.onefold.server.internal.cluster.control.RootSet;
 import io.onefold.server.internal.cluster.pack.PackParts;
 import io.onefold.server.internal.cluster.pack.Publisher;
+import io.onefold.server.internal.cluster.raft.RatisConsensus;
 import io.onefold.server.internal.cluster.store.MemberEngine;
 import java.io.Closeable;
 import java.io.IOException;
@@ -111,6 +113,9 @@ public final class SingleStore implements Closeable {
                         "a cluster holds at most " + RootSet.MAX_ROOTS + " named blobs, and the store has more");
             }
         });
+        if (ControlJson.write(roots).length() > RatisConsensus.MAX_COMMAND_BYTES / 2) {
+            throw new OnefoldException("the names of the store's blobs are too long, all together, for a cluster");
+        }
         // Above the store's own records, each of which has only some of the roots.
         return new RootSet(storage.index().roots().lastSequence() + 1, roots);
     }
