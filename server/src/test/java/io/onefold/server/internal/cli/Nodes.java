@@ -121,7 +121,7 @@ final class Nodes implements AutoCloseable {
     JsonNode awaitStatus(int node, String status, int members) throws Exception {
         JsonNode[] last = new JsonNode[1];
         Fixtures.await(() -> {
-            Thread.sleep(80);
+            Thread.sleep(250);
             last[0] = status(node);
             return last[0].get("status").asText().equals(status)
                     && last[0].get("nodes").size() == members;

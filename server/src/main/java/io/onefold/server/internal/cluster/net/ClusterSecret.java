@@ -2,6 +2,9 @@ package io.onefold.server.internal.cluster.net;
 
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.SecretKeyFactory;
@@ -19,6 +22,9 @@ public final class ClusterSecret {
     private static final String MAC = "HmacSHA256";
     private static final Pattern MARGINS = Pattern.compile("^[\\s\\uFEFF]+|\\s+$", Pattern.UNICODE_CHARACTER_CLASS);
 
+    /** So that several nodes or jobs in one process derive a key once. An entry lasts only while its caller keeps the text. */
+    private static final Map<String, ClusterSecret> DERIVED = Collections.synchronizedMap(new WeakHashMap<>());
+
     private final SecretKeySpec key;
 
     private ClusterSecret(byte[] key) {
@@ -27,7 +33,11 @@ public final class ClusterSecret {
 
     /** Refuses a missing or short text with an {@link IllegalArgumentException} that names the remedy. */
     public static ClusterSecret of(@Nullable String text) {
-        String secret = text == null ? "" : MARGINS.matcher(text).replaceAll("");
+        return DERIVED.computeIfAbsent(text == null ? "" : text, ClusterSecret::derive);
+    }
+
+    private static ClusterSecret derive(String text) {
+        String secret = MARGINS.matcher(text).replaceAll("");
         if (secret.codePointCount(0, secret.length()) < MIN_CHARACTERS) {
             throw new IllegalArgumentException(VARIABLE
                     + (secret.isEmpty() ? " is not set" : " has fewer than " + MIN_CHARACTERS + " characters")

@@ -2,7 +2,10 @@ package io.onefold.server.internal.cluster.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.onefold.core.sim.Journal;
 import io.onefold.core.sim.Seeds;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -12,10 +15,15 @@ class ClusterSimulationTest {
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)
-    void everySeedKeepsThePromises() {
+    void everySeedKeepsThePromisesAndTakesTheSameStepsWhateverRanBeforeIt() {
+        List<Long> digests = new ArrayList<>();
         Seeds.sweep(
                 USUAL_SEEDS,
-                Simulation::run,
+                seed -> {
+                    Journal journal = Simulation.run(seed);
+                    digests.add(journal.digest());
+                    return journal;
+                },
                 "put",
                 "get",
                 "delete",
@@ -29,12 +37,8 @@ class ClusterSimulationTest {
                 "partition",
                 "message lost",
                 "message repeated");
-    }
-
-    @Test
-    void aSeedTakesTheSameStepsWhateverRanBeforeIt() {
-        long first = Simulation.run(Seeds.FIRST + 1).digest();
-        assertThat(Simulation.run(Seeds.FIRST + 2).digest()).isNotEqualTo(first);
-        assertThat(Simulation.run(Seeds.FIRST + 1).digest()).isEqualTo(first);
+        assertThat(digests).doesNotHaveDuplicates();
+        int again = Math.min(1, digests.size() - 1);
+        assertThat(Simulation.run(Seeds.FIRST + again).digest()).isEqualTo(digests.get(again));
     }
 }
