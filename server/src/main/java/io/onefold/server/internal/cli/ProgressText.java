@@ -22,7 +22,7 @@ final class ProgressText {
                 + (hasEnd
                         ? " of " + amount(now.total(), now.unit()) + " (" + 100 * now.done() / now.total() + "%)"
                         : "")
-                + (perSecond >= 1 ? ", " + amount((long) perSecond, now.unit()) + "/s" : "")
+                + (perSecond >= 2 ? ", " + amount((long) perSecond, now.unit()) + "/s" : "")
                 + (hasEnd && perSecond > 0
                         ? ", " + time((long) Math.ceil((now.total() - now.done()) / perSecond)) + " left"
                         : "");

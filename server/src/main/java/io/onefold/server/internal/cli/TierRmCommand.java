@@ -66,7 +66,11 @@ final class TierRmCommand implements Subcommand {
                 force,
                 dryRun);
         Removal.Report report =
-                cloud.with(terminal, key, (tier, secret) -> removal.run(tier, kept -> terminal.say("kept: " + kept)));
+                cloud.with(
+                terminal,
+                key,
+                (tier, secret) -> terminal.whileShowing(
+                        "removing", () -> removal.run(tier, kept -> terminal.say("kept: " + kept))));
         if (report.files() + report.kept() == 0 && !expired) {
             throw new OnefoldException("site " + site.require() + " has no " + location
                     + " in the tier; 'onefold tier ls' shows what is there");

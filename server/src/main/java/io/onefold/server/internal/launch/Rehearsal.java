@@ -49,7 +49,7 @@ public final class Rehearsal {
             runCommands(scratch);
         }
         // Last, since it ends the process.
-        Main.main(new String[] {"put", source.toString(), "bucket/", "--data=" + scratch.resolve("store")});
+        Main.main(new String[] {"put", key.toString(), "bucket/", "--data=" + scratch.resolve("store")});
     }
 
     private static void runCommands(Path scratch) {
