@@ -65,8 +65,7 @@ final class TierRmCommand implements Subcommand {
                 expired,
                 force,
                 dryRun);
-        Removal.Report report =
-                cloud.with(
+        Removal.Report report = cloud.with(
                 terminal,
                 key,
                 (tier, secret) -> terminal.whileShowing(
