@@ -25,7 +25,6 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,11 +33,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CollectionTest extends TierTestBase {
     private static final Map<String, byte[]> FILES =
             Map.of("a/small", random(1, MIB), "a/large", random(2, 3 * MIB), "b", random(3, MIB));
-
-    @BeforeEach
-    void needNoServer() {
-        cloud = Buckets.forManyRequests();
-    }
 
     private Store pushTwoContainers(Versions.Expectation expectation) throws IOException {
         Store paris = store("paris");

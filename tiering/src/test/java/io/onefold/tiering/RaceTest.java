@@ -380,8 +380,9 @@ class RaceTest extends TierTestBase {
         assertThat(assertReadyFilesRestore(FILES)).containsExactly("paris/edit", "paris/own");
     }
 
-    @Test
-    void aCollectionDropsNoCopyForOneThatIsNotInTheBucket() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void aCollectionDropsNoCopyForOneThatIsMissingOrCutShort(boolean isMissing) throws IOException {
         Store lyon = with("lyon", "shared");
         with("paris", "shared")
                 .push(
@@ -389,7 +390,11 @@ class RaceTest extends TierTestBase {
                         "",
                         Versions.Expectation.NONE,
                         Push.Manner.USUAL);
-        cloud.delete(List.of(cloud.names(Ids.DATA).getLast()));
+        if (isMissing) {
+            cloud.delete(List.of(cloud.names(Ids.DATA).getLast()));
+        } else {
+            cloud.overwrite(cloud.names(Ids.DATA).getLast(), Bytes.EMPTY);
+        }
 
         assertThat(gc(cloud).run().damagedContainers()).isEmpty();
         assertThat(assertReadyFilesRestore(FILES)).hasSize(2);

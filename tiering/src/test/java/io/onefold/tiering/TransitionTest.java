@@ -3,6 +3,7 @@ package io.onefold.tiering;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.InstanceOfAssertFactories.THROWABLE;
 
 import io.onefold.core.CorruptDataException;
 import io.onefold.core.Session;
@@ -62,7 +63,6 @@ class TransitionTest extends TierTestBase {
 
     @BeforeEach
     void attach() throws IOException {
-        cloud = Buckets.forManyRequests();
         paris = store("paris");
         linkThrough(cloud).attach(ADDRESS, "paris", tariffs);
         rules(AFTER_A_WEEK);
@@ -299,6 +299,43 @@ class TransitionTest extends TierTestBase {
         assertThatThrownBy(() -> moveAfter(8)).hasMessageContaining("another tier during this pass");
         assertThat(moveAfter(0).moved()).isEqualTo(1);
         assertSame(paris.get("a"), SHORT);
+    }
+
+    @Test
+    void nothingLetsGoWhileAnotherTierIsBeingChecked() throws IOException {
+        paris.put("a", SHORT);
+        SpyCloud next = Buckets.forManyRequests();
+        CloudAddress elsewhere = new CloudAddress("another", "", "");
+        StoreTier ofAnotherNode = StoreTier.link(paris.engine, paris.objects, address -> opening(next));
+        link = linkThrough(cloud);
+        List<Throwable> passes = new ArrayList<>();
+        // The new tier is written to once the check for moved versions has found none.
+        next.before = (verb, name) -> {
+            if (!verb.equals("get") && !verb.equals("list") && passes.isEmpty()) {
+                passes.add(catchThrowable(() -> moveAfter(8)));
+            }
+        };
+
+        ofAnotherNode.attach(elsewhere, "paris", tariffs);
+
+        assertThat(passes).singleElement(THROWABLE).hasMessageContaining("is being given another tier");
+        link = linkThrough(next);
+        assertSame(paris.get("a"), SHORT);
+        assertThat(moveAfter(0).moved()).isEqualTo(1);
+        assertSame(paris.get("a"), SHORT);
+    }
+
+    @Test
+    void movesGoOnAfterAnotherTierWasRefused() throws IOException {
+        paris.put("a", SHORT);
+        moveAfter(8);
+        StoreTier ofAnotherNode = linkThrough(Buckets.forManyRequests());
+        assertThatThrownBy(() -> ofAnotherNode.attach(new CloudAddress("another", "", ""), "paris", tariffs))
+                .hasMessageContaining("cannot take another tier");
+
+        link = linkThrough(cloud);
+        paris.put("b", SHORT);
+        assertThat(moveAfter(8).moved()).isEqualTo(1);
     }
 
     @Test

@@ -55,24 +55,32 @@ public record Removal(Selection which, String versionId, boolean onlyExpired, bo
             } else if (dryRun) {
                 counts.add(file);
             } else if (names.add(file.name()) && names.size() == AT_ONCE) {
-                remove(tier, names, counts);
+                remove(tier, names, counts, kept);
                 names.clear();
             }
         });
         if (!names.isEmpty()) {
-            remove(tier, names, counts);
+            remove(tier, names, counts, kept);
         }
         return new Report(counts.files, counts.bytes, counts.kept, dryRun);
     }
 
     /** Each is judged again, since a push may have given it a later expiry or a lock while this waited. */
-    private void remove(OpenTier tier, List<FileName> names, Counts counts) throws IOException {
+    private void remove(OpenTier tier, List<FileName> names, Counts counts, Consumer<String> kept) throws IOException {
         List<TierFile> removed = new ArrayList<>();
+        List<String> spared = new ArrayList<>();
         Jobs.editCatalog(tier, "", changes -> {
             removed.clear();
+            spared.clear();
             for (FileName name : names) {
                 TierFile file = tier.files().find(name).orElse(null);
-                if (file != null && isMeant(file, tier.timing()) && reasonToKeep(file, tier.timing()) == null) {
+                if (file == null || !isMeant(file, tier.timing())) {
+                    continue;
+                }
+                String reason = reasonToKeep(file, tier.timing());
+                if (reason != null) {
+                    spared.add(name.path() + " " + reason);
+                } else {
                     removed.add(file);
                     changes.put(name, Optional.empty());
                 }
@@ -81,6 +89,8 @@ public record Removal(Selection which, String versionId, boolean onlyExpired, bo
         for (TierFile file : removed) {
             counts.add(file);
         }
+        counts.kept += spared.size();
+        spared.forEach(kept);
     }
 
     private boolean isMeant(TierFile file, Timing timing) throws IOException {

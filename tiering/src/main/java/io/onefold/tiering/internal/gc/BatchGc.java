@@ -89,7 +89,7 @@ public record BatchGc(OpenTier tier, RewritePolicy.Strategy strategy, int paybac
                 return null;
             }
             ledger = Ledger.of(flow, steps);
-            sweep = new Sweep(tier, job, ledger.kept());
+            sweep = new Sweep(tier, job, ledger);
             if (!steps.keeper().damaged().containsAll(sweep.missing())) {
                 List<Long> missing = sweep.missing();
                 lease.end(now -> now.plusDamaged(missing));

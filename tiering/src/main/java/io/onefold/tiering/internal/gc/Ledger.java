@@ -8,15 +8,16 @@ import io.onefold.tiering.internal.flow.Flow;
 import io.onefold.tiering.internal.format.ContainerRow;
 import io.onefold.tiering.internal.format.Ids;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.LongStream;
 
-/** The sum of what a collection did with each container. It keeps eight bytes for each that stays. */
+/** The sum of what a collection did with each container. It keeps a row for each that stays. */
 final class Ledger {
 
     /** Money is summed in millionths of a cent, so that the order of the containers does not matter. */
@@ -24,13 +25,12 @@ final class Ledger {
 
     private final Prices prices;
     private final boolean dryRun;
-    private final LongStream.Builder staying = LongStream.builder();
+    private final List<ContainerRow> kept = new ArrayList<>();
     private final Set<Long> damaged;
     private final Map<Fate.Kind, Long> counts = new EnumMap<>(Fate.Kind.class);
     private final Map<Boolean, Long> bytesBefore = new HashMap<>();
     private final Map<Boolean, Long> bytesAfter = new HashMap<>();
     private final Census census;
-    private long[] kept = new long[0];
     private long deadBytes;
     private long costUnits;
     private long savingUnits;
@@ -47,7 +47,7 @@ final class Ledger {
                 steps.policy().placement(), steps.dryRun(), steps.keeper().damaged());
         flow.forEach(GcSteps.FATES, ledger::add);
         flow.forEach(GcSteps.LAYOUTS, layout -> ledger.census.addLayout(layout.blocks(), layout.runs()));
-        ledger.kept = ledger.staying.build().sorted().toArray();
+        ledger.kept.sort(Comparator.comparingLong(ContainerRow::id));
         return ledger;
     }
 
@@ -68,7 +68,7 @@ final class Ledger {
                     fate.kind().stays());
         }
         if (fate.kind().stays()) {
-            staying.add(row.id());
+            kept.add(row);
             bytesAfter.merge(cold, row.sizeBytes(), Long::sum);
             deadBytes += row.sizeBytes() - fate.liveBytes();
         } else if (dryRun) {
@@ -82,7 +82,7 @@ final class Ledger {
     }
 
     /** The containers that stay, in order. */
-    long[] kept() {
+    List<ContainerRow> kept() {
         return kept;
     }
 
@@ -91,7 +91,13 @@ final class Ledger {
     }
 
     boolean keeps(long container) {
-        return Arrays.binarySearch(kept, container) >= 0;
+        return indexOf(container) >= 0;
+    }
+
+    /** Its place among those that stay, or a negative number. */
+    int indexOf(long container) {
+        return Collections.binarySearch(
+                kept, new ContainerRow(container, 0, 0, 0), Comparator.comparingLong(ContainerRow::id));
     }
 
     /** The damaged containers that stay. */

@@ -1,6 +1,7 @@
 package io.onefold.tiering.internal.gc;
 
 import io.onefold.tiering.internal.cloud.Cloud;
+import io.onefold.tiering.internal.format.ContainerRow;
 import io.onefold.tiering.internal.format.Ids;
 import io.onefold.tiering.internal.job.OpenTier;
 import java.io.IOException;
@@ -27,32 +28,35 @@ final class Sweep {
     private final long[] garbage;
     private final List<Long> missing;
 
-    /** {@code kept} are the containers that stay, in order. */
-    Sweep(OpenTier tier, int job, long[] kept) throws IOException {
+    Sweep(OpenTier tier, int job, Ledger ledger) throws IOException {
         this.tier = tier;
         this.job = job;
-        BitSet found = new BitSet(kept.length);
+        List<ContainerRow> kept = ledger.kept();
+        BitSet found = new BitSet(kept.size());
         LongStream.Builder unused = LongStream.builder();
         tier.cloud()
                 .list(
                         Ids.DATA,
                         page -> page.forEach(object -> Ids.containerNamed(object.name())
                                 .ifPresent(id -> {
-                                    int at = Arrays.binarySearch(kept, id);
+                                    int at = ledger.indexOf(id);
                                     if (at >= 0) {
-                                        found.set(at);
+                                        found.set(
+                                                at,
+                                                object.sizeBytes()
+                                                        >= kept.get(at).sizeBytes());
                                     } else if (Ids.jobOf(id) < job) {
                                         unused.add(id);
                                     }
                                 })));
         garbage = unused.build().toArray();
-        missing = IntStream.range(0, kept.length)
+        missing = IntStream.range(0, kept.size())
                 .filter(at -> !found.get(at))
-                .mapToObj(at -> kept[at])
+                .mapToObj(at -> kept.get(at).id())
                 .toList();
     }
 
-    /** The containers that are to stay, and are not in the bucket. */
+    /** The containers that are to stay, and are not in the bucket or are cut short. */
     List<Long> missing() {
         return missing;
     }

@@ -143,6 +143,10 @@ public record Mover(OpenTier tier, Attachment attachment, Site site, Push.Manner
 
     /** Another node may have given the store another tier since this pass began, and would not find the data. */
     private void requireSameTier() throws IOException {
+        if (attachment.isInQuestion()) {
+            throw new OnefoldException("the store is being given another tier, so nothing moves;"
+                    + " if that was cut short, start a node with --cloud again");
+        }
         if (!Attachment.of(site.engine()).equals(Optional.of(attachment))) {
             throw new OnefoldException("the store was given another tier during this pass, so the next moves its data");
         }

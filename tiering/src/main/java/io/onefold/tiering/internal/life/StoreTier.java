@@ -77,34 +77,74 @@ public final class StoreTier implements TierLink, AutoCloseable {
      * prices are given, so a server starts while the cloud is away.
      */
     public void attach(CloudAddress address, String site, TariffChoice tariffs) throws IOException {
+        while (!tryToAttach(address, site, tariffs)) {
+            LOG.debug("Another node changed the store's tier meanwhile");
+        }
+    }
+
+    private boolean tryToAttach(CloudAddress address, String site, TariffChoice tariffs) throws IOException {
         Attachment old = Attachment.of(store).orElse(null);
         if (old != null
                 && old.address().equals(address)
                 && old.site().equals(site)
                 && tariffs.prices() == null
                 && tariffs.classes() == null) {
-            return;
+            return !old.isInQuestion() || old.confirmed().replaces(old, store);
         }
         Opening opening = connector.apply(address);
         try (Cloud cloud = opening.cloud()) {
-            Optional<Id> found = ManifestFile.terms(cloud).map(Terms::tier);
-            if (old != null
-                    && !(found.equals(Optional.of(old.tier())) && site.equals(old.site()))
-                    && hasAnyReference()) {
-                throw new OnefoldException("this store has moved data to the tier at "
-                        + old.address().url() + " as site " + old.site()
-                        + ", so it cannot take another tier or name; a copy of that same tier would do");
+            Id found = ManifestFile.terms(cloud).map(Terms::tier).orElse(null);
+            if (old == null
+                    || (old.address().equals(address)
+                            && old.site().equals(site)
+                            && old.tier().equals(found))) {
+                Id tier = Site.of(site, store, objects)
+                        .join(opening, tariffs)
+                        .vault()
+                        .tier();
+                return old == null
+                        ? save(new Attachment(address, site, tier, 0), null)
+                        : !old.isInQuestion() || save(old.confirmed(), old);
             }
-            if (old != null
-                    && found.equals(Optional.of(old.tier()))
-                    && !old.address().equals(address)) {
-                requireUpToDate(opening.unlockWith(store.identity()), old);
+            Attachment leaving = old.inQuestion();
+            if (!leaving.replaces(old, store)) {
+                return false;
             }
-            OpenTier tier = Site.of(site, store, objects).join(opening, tariffs);
-            new Attachment(address, site, tier.vault().tier()).saveIn(store);
+            try {
+                requireNothingLeftBehind(
+                        old, opening, old.tier().equals(found) && old.site().equals(site));
+                Id tier = Site.of(site, store, objects)
+                        .join(opening, tariffs)
+                        .vault()
+                        .tier();
+                return save(new Attachment(address, site, tier, old.nextTurn()), leaving);
+            } catch (IOException | RuntimeException e) {
+                if (save(old.confirmed(), leaving)) {
+                    throw e;
+                }
+                return false;
+            }
+        } finally {
+            connection = null;
+        }
+    }
+
+    private boolean save(Attachment attachment, @Nullable Attachment expected) throws IOException {
+        boolean isSaved = attachment.replaces(expected, store);
+        if (isSaved) {
             isKnownToExist = true;
         }
-        connection = null;
+        return isSaved;
+    }
+
+    private void requireNothingLeftBehind(Attachment old, Opening next, boolean isCopy) throws IOException {
+        if (isCopy) {
+            requireUpToDate(next.unlockWith(store.identity()), old);
+        } else if (hasAnyReference()) {
+            throw new OnefoldException("this store has moved data to the tier at "
+                    + old.address().url() + " as site " + old.site()
+                    + ", so it cannot take another tier or name; a copy of that same tier would do");
+        }
     }
 
     /** Refuses a copy that lacks what has moved since it was made, unless the original is out of reach and it is all there is. */
