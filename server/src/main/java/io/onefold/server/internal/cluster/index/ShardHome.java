@@ -154,6 +154,7 @@ public final class ShardHome {
         }
         replacing.writeLock().lock();
         try {
+            LOG.warn("This node's index has failed: {}", cause.getMessage());
             shard.db.close();
             shard = Device.isOwnFault(cause) ? openOrReplace() : replace(cause);
             fault = null;

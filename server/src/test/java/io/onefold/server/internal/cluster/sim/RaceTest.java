@@ -143,6 +143,26 @@ class RaceTest {
     }
 
     @Test
+    void groupsSplitUnderTheirDataWhenANodeJoins() {
+        tell(new Erasure(2, 1), 3, () -> {
+            put(node(0), "a");
+            fleet.maxGroups = 8;
+            for (Node node : fleet.nodes) {
+                stop(node);
+                bringBack(node);
+            }
+            fleet.add(1).start();
+            world.await(
+                    "the groups have split",
+                    () -> fleet.layout().groups().size() == 8 && fleet.staying().size() == 4 && fleet.isSettled());
+            put(node(3), "c");
+            delete(node(1), "a");
+            fleet.insist("collection", RaceTest::collect);
+            assertThat(node(3).storedBytes()).isPositive();
+        });
+    }
+
+    @Test
     void aCommitThatArrivesAfterACollectionIsRefused() {
         tell(new Erasure(2, 1), 3, () -> {
             fleet.log.late.put(node(0).address, Duration.ofSeconds(8));
