@@ -5,7 +5,7 @@
 
   <groupId>io.onefold</groupId>
   <artifactId>onefold-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
 
   <name>Onefold</name>

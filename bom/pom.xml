@@ -6,7 +6,7 @@
   <!-- It has no parent, whose choice of JUnit and Netty it would press on whoever imports it. -->
   <groupId>io.onefold</groupId>
   <artifactId>onefold-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <description>The versions of Onefold's libraries.</description>
 
