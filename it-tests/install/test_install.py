@@ -104,11 +104,8 @@ def test_bash_completes_commands_and_options(installed: Installation, tmp_path: 
     (tmp_path / "script").write_text(installed.run("completion"))
 
     def complete(line: str) -> list[str]:
-        # compopt works only while bash itself is completing.
-        words = f"compopt() {{ :; }}; COMP_LINE='{line}'; COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}"
-        return output(
-            "bash", "-c", f'. ./script; {words}; _complete_onefold; echo "${{COMPREPLY[@]}}"', cwd=tmp_path
-        ).split()
+        words = f"COMP_WORDS=({line}); COMP_CWORD={len(line.split()) - 1}"
+        return output("bash", "-c", f'. ./script; {words}; _onefold; echo "${{COMPREPLY[@]}}"', cwd=tmp_path).split()
 
     assert complete("onefold ver") == ["verify"]
     assert complete("onefold serve --scr") == ["--scrub-interval"]

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** The options that shape a server's log. */
 final class LogOption {
-    private static final List<String> LEVELS = List.of("error", "warn", "info", "debug");
+    static final List<String> LEVELS = List.of("error", "warn", "info", "debug");
 
     @Option(
             names = "--log",
