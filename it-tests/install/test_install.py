@@ -140,7 +140,8 @@ def test_the_logs_say_who_changed_what_under_which_request(installed: Installati
     } <= set(told)
     assert not any(action.upper().startswith("GET") for _, _, action, _, _ in told)
     assert request in [line.get("requestId") for line in audit]
-    assert request in [json.loads(line).get("requestId") for line in (tmp_path / "log").read_text().splitlines()]
+    logged = {json.loads(line).get("requestId") for line in (tmp_path / "log").read_text().splitlines()}
+    assert {request, *(line["requestId"] for line in audit if line["via"] == "admin")} <= logged
     assert guest["secretKey"] not in (tmp_path / "audit").read_text() + (tmp_path / "log").read_text()
 
 

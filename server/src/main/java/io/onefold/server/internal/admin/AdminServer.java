@@ -15,10 +15,13 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** Listens on the admin port, and lets the requests in flight finish when it closes. */
 public final class AdminServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
     private static final Duration GRACE = Duration.ofSeconds(30);
     private static final int THREADS = 64;
     private static final int MAX_WAITING_REQUESTS = 1024;
@@ -82,6 +85,12 @@ public final class AdminServer implements AutoCloseable {
             } else {
                 answer(call);
             }
+            // Without the query, which may hold a session's proof.
+            LOG.debug(
+                    "{} from {}: {}",
+                    call.route().map(route -> route.method + " " + route.path).orElse("An unknown route"),
+                    call.remoteAddress().getHostAddress(),
+                    exchange.getResponseCode());
         } finally {
             MDC.remove(LogLine.REQUEST_ID);
             if (counted) {
