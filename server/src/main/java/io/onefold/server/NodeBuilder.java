@@ -317,8 +317,10 @@ public final class NodeBuilder {
 
     private static BindException cannotListen(
             String listener, InetSocketAddress address, String flag, IOException cause) {
+        // The S3 server's own exception names the address too.
+        Throwable reason = cause.getCause() == null ? cause : cause.getCause();
         BindException failure = new BindException(
-                listener + " cannot listen on " + Urls.of(address).getAuthority() + " (" + cause.getMessage()
+                listener + " cannot listen on " + Urls.of(address).getAuthority() + " (" + reason.getMessage()
                         + "); choose another address with " + flag);
         failure.initCause(cause);
         return failure;

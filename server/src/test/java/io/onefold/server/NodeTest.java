@@ -87,7 +87,9 @@ class NodeTest {
             InetSocketAddress taken = (InetSocketAddress) other.getLocalSocketAddress();
             assertThatThrownBy(Node.builder(store).listen(taken).adminListen(Fixtures.ANY_PORT)::start)
                     .isInstanceOf(BindException.class)
-                    .hasMessageContainingAll("127.0.0.1:" + taken.getPort(), "in use", "--listen");
+                    .hasMessageContainingAll("127.0.0.1:" + taken.getPort(), "in use", "--listen")
+                    .message()
+                    .containsOnlyOnce("cannot listen");
             assertThatThrownBy(Node.builder(store).listen(Fixtures.ANY_PORT).adminListen(taken)::start)
                     .isInstanceOf(BindException.class)
                     .hasMessageContainingAll("127.0.0.1:" + taken.getPort(), "in use", "--admin-listen");
