@@ -60,7 +60,7 @@ final class ServeCommand implements Subcommand {
     @Option(
             names = "--admin-listen",
             paramLabel = "HOST:PORT",
-            description = "Where health, metrics and the admin API listen (default: 127.0.0.1:9001).")
+            description = "Where the console, health, metrics and the admin API listen (default: 127.0.0.1:9001).")
     private @Nullable InetSocketAddress adminListen;
 
     @Option(
