@@ -39,20 +39,21 @@ record Batch(List<Piece> pieces, BitSet zeros, List<Plan> plans) {
 
     /** A name for all of a stream up to the end of this batch. Like a duplicate, it must match in each block's CRC too. */
     Address nameAfter(Address before) {
+        MessageDigest sha256 = Sha256.newDigest();
         ByteSink description = new ByteSink().address(before);
         Iterator<Plan> planned = plans.iterator();
         for (int i = 0; i < pieces.size(); i++) {
             Piece piece = pieces.get(i);
             description.varint(piece.bytes().length()).u8(piece.literal() ? 0 : zeros.get(i) ? 1 : 2);
             if (piece.literal()) {
-                description.bytes(piece.bytes());
+                sha256.update(piece.bytes().buffer());
             } else if (!zeros.get(i)) {
                 BlockInfo block = planned.next().info();
                 description.address(block.address()).i32(block.crc());
             }
         }
-        MessageDigest sha256 = Sha256.newDigest();
-        sha256.update(description.view().buffer());
+        // Its length comes last, and tells where the literals end.
+        sha256.update(description.i32(description.size()).view().buffer());
         return Address.readFrom(ByteBuffer.wrap(sha256.digest()));
     }
 

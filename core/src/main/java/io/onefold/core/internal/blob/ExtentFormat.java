@@ -71,11 +71,19 @@ public final class ExtentFormat {
     static PlainBlock encodeNode(List<Extent> extents) {
         List<Address> references = new ArrayList<>();
         ByteSink descriptions = new ByteSink();
-        ByteSink literals = new ByteSink();
+        ByteSink literals = new ByteSink(new byte[literalBytes(extents)]);
         extents.forEach(extent -> write(extent, descriptions, literals, references));
         ByteSink bytes = new ByteSink(new byte[descriptions.size() + literals.size() + Long.BYTES]);
         bytes.varint(descriptions.size()).bytes(descriptions.view()).bytes(literals.view());
         return PlainBlock.of(BlockKind.BLOB_NODE, references, bytes.view().buffer());
+    }
+
+    private static int literalBytes(List<Extent> extents) {
+        int total = 0;
+        for (Extent extent : extents) {
+            total += extent instanceof Extent.Literal literal ? literal.bytes().length() : 0;
+        }
+        return total;
     }
 
     /** A node's extents, checked against what its parent says of it. */

@@ -3,8 +3,6 @@ package io.onefold.core.internal.compress;
 import io.onefold.core.internal.format.Bytes;
 import io.onefold.core.internal.scan.Scanner;
 import java.nio.ByteBuffer;
-import java.util.HashSet;
-import java.util.Set;
 
 /** Tells, for a small share of the cost of trying, whether compression could gain anything. */
 public final class Compressibility {
@@ -18,6 +16,8 @@ public final class Compressibility {
 
     /** About one position in 1,024 has a hash below this. */
     private static final int ANCHOR_LIMIT = Integer.MIN_VALUE + (1 << 22);
+
+    private static final int SEEN_BITS = 11;
 
     private Compressibility() {}
 
@@ -51,15 +51,21 @@ public final class Compressibility {
     /** Evenly spread bytes still shrink if stretches of them recur. Positions chosen by content recur with them. */
     private static boolean repeatsItself(Bytes bytes, Scanner scanner) {
         ByteBuffer words = ByteBuffer.wrap(bytes.array());
-        Set<Long> seen = new HashSet<>();
+        // A word that another pushes out may recur unnoticed, but a stretch worth compressing has several.
+        long[] seen = new long[1 << SEEN_BITS];
+        int anchors = 0;
         int repeats = 0;
         int end = bytes.end() - Long.BYTES;
         for (int at = bytes.offset(); (at = scanner.nextHashBelow(bytes.array(), at, end, ANCHOR_LIMIT)) < end; at++) {
-            if (!seen.add(words.getLong(at)) && ++repeats > 2) {
+            long word = words.getLong(at);
+            int slot = (int) (word * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SEEN_BITS));
+            if (seen[slot] == word && ++repeats > 2) {
                 return true;
             }
+            seen[slot] = word;
+            anchors++;
         }
         // A pattern with a short period may have no such position at all.
-        return seen.isEmpty();
+        return anchors == 0;
     }
 }
