@@ -63,7 +63,8 @@ public final class XmlWriter {
     }
 
     public XmlWriter text(String element, long number) {
-        return text(element, Long.toString(number));
+        start(element).xml.append(number);
+        return end();
     }
 
     public XmlWriter text(String element, boolean flag) {
@@ -86,13 +87,15 @@ public final class XmlWriter {
     public XmlWriter content(String text) {
         int plainStart = 0;
         for (int i = 0; i < text.length(); i++) {
-            String reference = referenceFor(text.charAt(i));
+            char c = text.charAt(i);
+            String reference = c > '>' && c < '\uFFFE' ? null : referenceFor(c);
             if (reference != null) {
-                xml.append(text, plainStart, i).append(reference);
+                xml.append(text.substring(plainStart, i)).append(reference);
                 plainStart = i + 1;
             }
         }
-        xml.append(text, plainStart, text.length());
+        // A whole string is copied at once, and a range of one character by character.
+        xml.append(text.substring(plainStart));
         return this;
     }
 
