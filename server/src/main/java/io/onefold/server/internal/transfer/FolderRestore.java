@@ -71,7 +71,7 @@ public final class FolderRestore {
         Path file = target.pathOf(relativeKey);
         makeFolders(TargetFolder.parentOf(file), lanes);
         beingWritten.add(file);
-        lanes.run(
+        lanes.restore(
                 object.sizeBytes(),
                 () -> orReport(object.key(), () -> {
                     try (Download download = storage.get(bucket, object.key())) {

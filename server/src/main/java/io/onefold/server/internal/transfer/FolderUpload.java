@@ -42,7 +42,7 @@ public final class FolderUpload implements FolderWalk.Visitor {
     }
 
     private void start(long sizeBytes, Lanes.Transfer transfer) throws IOException {
-        lanes.run(sizeBytes, () -> {
+        lanes.upload(sizeBytes, () -> {
             try {
                 transfer.run();
             } catch (SourceException e) {

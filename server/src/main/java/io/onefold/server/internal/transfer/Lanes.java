@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the transfers of a folder. Large ones go one after another, so that each can deduplicate against those before
- * it; small ones go side by side, so that they share syncs. The first transfer that throws stops the rest.
+ * Runs the transfers of a folder. Small ones go side by side, so that they share syncs. The first transfer that throws
+ * stops the rest.
  */
 final class Lanes implements AutoCloseable {
     private static final long LARGE_BYTES = 1 << 20;
@@ -25,21 +25,32 @@ final class Lanes implements AutoCloseable {
         void run() throws IOException;
     }
 
-    /** Runs or starts a transfer, and waits while every lane is busy. */
-    void run(long sizeBytes, Transfer transfer) throws IOException {
-        throwFailure();
-        if (sizeBytes >= LARGE_BYTES) {
-            transfer.run();
+    /** Large ones go one after another, so that each can deduplicate against those before it. */
+    void upload(long sizeBytes, Transfer transfer) throws IOException {
+        if (sizeBytes < LARGE_BYTES) {
+            start(1, transfer);
             return;
         }
-        free.acquireUninterruptibly();
+        throwFailure();
+        transfer.run();
+    }
+
+    /** Two large ones go at once, since one thread writes a file more slowly than the store reads it. */
+    void restore(long sizeBytes, Transfer transfer) throws IOException {
+        start(sizeBytes < LARGE_BYTES ? 1 : WIDTH / 2, transfer);
+    }
+
+    /** Waits until that many lanes are free. */
+    private void start(int lanes, Transfer transfer) throws IOException {
+        throwFailure();
+        free.acquireUninterruptibly(lanes);
         threads.execute(() -> {
             try {
                 transfer.run();
             } catch (IOException | RuntimeException | Error e) {
                 failure.compareAndSet(null, e);
             } finally {
-                free.release();
+                free.release(lanes);
             }
         });
     }

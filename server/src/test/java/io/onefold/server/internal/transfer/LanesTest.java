@@ -1,5 +1,7 @@
 package io.onefold.server.internal.transfer;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.Phaser;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,13 +19,13 @@ class LanesTest {
         CompletableFuture<Void> second = new CompletableFuture<>();
         List<String> finished = new CopyOnWriteArrayList<>();
         try (Lanes lanes = new Lanes()) {
-            lanes.run(1, () -> {
+            lanes.upload(1, () -> {
                 second.join();
                 finished.add("small");
             });
-            lanes.run(1 << 20, () -> finished.add("large"));
+            lanes.upload(1 << 20, () -> finished.add("large"));
             assertThat(finished).containsExactly("large");
-            lanes.run(1, () -> second.complete(null));
+            lanes.upload(1, () -> second.complete(null));
             lanes.drain();
             assertThat(finished).containsExactly("large", "small");
         }
@@ -33,11 +35,29 @@ class LanesTest {
     void aFailureInALaneStopsTheRest() throws IOException {
         IOException failure = new StoreFullException("full");
         try (Lanes lanes = new Lanes()) {
-            lanes.run(1, () -> {
+            lanes.upload(1, () -> {
                 throw failure;
             });
             assertThatThrownBy(lanes::drain).isSameAs(failure);
-            assertThatThrownBy(() -> lanes.run(1, () -> {})).isSameAs(failure);
+            assertThatThrownBy(() -> lanes.upload(1, () -> {})).isSameAs(failure);
         }
+    }
+
+    @Test
+    void twoLargeRestoresRunAtOnceAndNoMore() throws IOException {
+        AtomicInteger running = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        Phaser pair = new Phaser(2);
+        try (Lanes lanes = new Lanes()) {
+            for (int i = 0; i < 6; i++) {
+                lanes.restore(1 << 20, () -> {
+                    most.accumulateAndGet(running.incrementAndGet(), Math::max);
+                    pair.arriveAndAwaitAdvance();
+                    running.decrementAndGet();
+                });
+            }
+            lanes.drain();
+        }
+        assertThat(most).hasValue(2);
     }
 }
