@@ -42,6 +42,9 @@ class BucketCallsTest extends ServerTestBase {
         assertThat(s3.listBucketsPaginator(r -> r.prefix("paged-").maxBuckets(2)).buckets().stream())
                 .map(Bucket::name)
                 .isEqualTo(names);
+        assertThat(s3.listBuckets(r -> r.prefix("paged-")).buckets())
+                .extracting(Bucket::bucketRegion)
+                .containsOnly("us-east-1");
     }
 
     @ParameterizedTest

@@ -72,6 +72,17 @@ class MultipartCallsTest extends ServerTestBase {
     }
 
     @Test
+    void anEmptyPartIsNoPartialContent() throws IOException {
+        String id = start("k");
+        complete(id, upload(id, 1, new byte[PART_BYTES]), upload(id, 2, new byte[0]));
+
+        RawConnection.Reply reply = server.send(raw("GET", "/k?partNumber=2"));
+
+        assertThat(reply.status()).isEqualTo(200);
+        assertThat(reply.body()).isEmpty();
+    }
+
+    @Test
     void copiedPartsStoreOnlyTheirEdges() throws IOException {
         s3.putObject(r -> r.bucket(bucket).key("source"), RequestBody.fromBytes(WHOLE));
         long uniqueBytes = server.store.stats().uniqueBytes();

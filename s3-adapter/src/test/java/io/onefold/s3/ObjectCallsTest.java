@@ -58,6 +58,18 @@ class ObjectCallsTest extends ServerTestBase {
     }
 
     @Test
+    void aPlusInACopysSourceIsASpace() throws IOException {
+        server.put(bucket, "a b", "space");
+        server.put(bucket, "a+b", "plus");
+
+        server.send(raw("PUT", "/first").header("x-amz-copy-source", bucket + "/a+b"));
+        server.send(raw("PUT", "/second").header("x-amz-copy-source", bucket + "/a%2Bb"));
+
+        assertThat(server.stored(bucket, "first")).isEqualTo("space");
+        assertThat(server.stored(bucket, "second")).isEqualTo("plus");
+    }
+
+    @Test
     void metadataAndContentHeadersComeBack() {
         Map<String, String> user = Map.of("mtime", "1700000000.5", "empty", "", "spaced", "a  b, <c>");
         s3.putObject(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.URL;
 import java.time.Duration;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -129,6 +130,20 @@ class SignatureTest extends RefusalTestBase {
             RawConnection.Reply reply = server.send(fetch("GET", get, "", ""));
             assertThat(reply.body()).isEqualTo("later").isEqualTo(server.stored(bucket, key));
             assertThat(reply.headers()).containsEntry("content-type", "a/b; c=d");
+
+            Function<String, URL> withChecksum = crc -> presigner
+                    .presignPutObject(p -> p.signatureDuration(hour)
+                            .putObjectRequest(r -> r.bucket(bucket)
+                                    .key(key)
+                                    .overrideConfiguration(o -> o.putRawQueryParameter("x-amz-checksum-crc32", crc)
+                                            .putRawQueryParameter("x-amz-sdk-checksum-algorithm", "CRC32"))))
+                    .url();
+            assertThat(server.send(fetch("PUT", withChecksum.apply("AAAAAQ=="), "", "wrong"))
+                            .outcome())
+                    .isEqualTo("400 BadDigest");
+            assertThat(server.send(fetch("PUT", withChecksum.apply("AAAAAA=="), "", "from JavaScript"))
+                            .status())
+                    .isEqualTo(200);
         }
     }
 

@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The calls on buckets themselves. */
 final class Buckets {
@@ -154,10 +155,13 @@ final class Buckets {
         XmlWriter xml = AclForms.user(XmlWriter.document("ListAllMyBucketsResult"), "Owner", call.user())
                 .start("Buckets");
         for (BucketInfo bucket : owned.subList(0, Math.min(limit, owned.size()))) {
-            xml.start("Bucket")
-                    .text("Name", bucket.name())
-                    .text("CreationDate", Dates.xml(bucket.created()))
-                    .end();
+            xml.start("Bucket").text("Name", bucket.name()).text("CreationDate", Dates.xml(bucket.created()));
+            // As at Amazon, only a request with a parameter is told.
+            if (Stream.of("max-buckets", "prefix", "bucket-region", "continuation-token")
+                    .anyMatch(query::containsKey)) {
+                xml.text("BucketRegion", regionOf(call, store.settings(bucket.name())));
+            }
+            xml.end();
         }
         xml.end();
         if (owned.size() > limit) {

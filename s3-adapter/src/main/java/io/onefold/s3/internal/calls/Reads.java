@@ -114,12 +114,11 @@ final class Reads {
     }
 
     private static Response describe(S3Request request, ObjectInfo info, Selection selection) {
-        Response response = identify(new Response(selection.range().isPresent() ? 206 : 200), info)
-                .header("Accept-Ranges", "bytes");
-        selection
-                .range()
-                .filter(range -> range.length() > 0)
-                .ifPresent(range -> response.header("Content-Range", range.contentRange(info.sizeBytes())));
+        // An empty part has no range that Content-Range could give, and a 206 must have one.
+        Optional<ByteRange> partial = selection.range().filter(range -> range.length() > 0);
+        Response response =
+                identify(new Response(partial.isPresent() ? 206 : 200), info).header("Accept-Ranges", "bytes");
+        partial.ifPresent(range -> response.header("Content-Range", range.contentRange(info.sizeBytes())));
         if (request.query("partNumber") != null && info.partCount() > 0) {
             response.header("x-amz-mp-parts-count", Integer.toString(info.partCount()));
         }

@@ -127,6 +127,12 @@ public final class S3Request {
                 all.putIfAbsent(name, raw);
             }
         });
+        // By default the JavaScript SDK presigns the checksum of a body that it does not have, which is that of no
+        // bytes.
+        if ("AAAAAA==".equals(query.get("x-amz-checksum-crc32"))) {
+            all.remove("x-amz-checksum-crc32");
+            all.remove("x-amz-sdk-checksum-algorithm");
+        }
         return all;
     }
 
