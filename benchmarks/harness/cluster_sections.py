@@ -21,8 +21,8 @@ from harness.servers import PATIENCE_SECONDS, Load, Server
 from harness.setup import KIB, MB, MIB, Setup, disk_bytes
 
 GB = 1000 * MB
-# Idle nodes seal their small packs. Those that stop together cannot, and leave them to a collection.
-SEALING_SECONDS = 10
+# Idle nodes seal their small packs, and then empty their index's log.
+SETTLING_SECONDS = 20
 
 
 def size(setup: Setup) -> None:
@@ -48,13 +48,16 @@ def size(setup: Setup) -> None:
                 upload_in_turn([alone], setup.corpus(name))
             with cluster(home, 3) as nodes:
                 upload_in_turn(nodes.nodes, setup.corpus(name))
-                running = nodes.disk_bytes()
-                time.sleep(SEALING_SECONDS)
+                at_once = nodes.disk_bytes()
+                time.sleep(SETTLING_SECONDS)
+                idle = nodes.disk_bytes()
                 nodes.stop()
                 stopped = nodes.disk_bytes()
             one = disk_bytes(home / "alone")
-        rows.append([name, figure(one / MB), figure(stopped / MB), f"{stopped / one:.2f}", f"{running / one:.2f}"])
-    print_table("Stored at 2+1, MB", ["corpus", "one node", "three nodes", "times", "before they stop, times"], rows)
+        rows.append([name, figure(one / MB), *(f"{three / one:.2f}" for three in (at_once, idle, stopped))])
+    print_table(
+        "Stored at 2+1, times one node", ["corpus", "one node, MB", "right after the upload", "idle", "stopped"], rows
+    )
 
 
 def upload_in_turn(nodes: list[Server], folder: Path) -> None:

@@ -61,6 +61,9 @@ public interface Database extends Closeable {
 
     void flush() throws IOException;
 
+    /** Gives back the room of a write-ahead log, which has every value that a key has had. */
+    default void emptyLog() throws IOException {}
+
     /** Gives back the room of what was deleted. */
     void compact() throws IOException;
 

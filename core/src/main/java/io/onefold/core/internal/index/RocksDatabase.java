@@ -206,6 +206,14 @@ public final class RocksDatabase implements Database {
         });
     }
 
+    @Override
+    public void emptyLog() throws IOException {
+        whileOpen(() -> {
+            writeTables();
+            return true;
+        });
+    }
+
     private void writeTables() throws RocksDBException {
         try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
             db.flush(waiting);
@@ -261,7 +269,7 @@ public final class RocksDatabase implements Database {
             if (!closed) {
                 closed = true;
                 if (logged) {
-                    emptyLog();
+                    tryToWriteTables();
                 }
                 db.close();
                 releaseSettings();
@@ -271,8 +279,8 @@ public final class RocksDatabase implements Database {
         }
     }
 
-    /** Tables take less room than the log, which has every value that a key has had, and need no replay. */
-    private void emptyLog() {
+    /** Tables take less room than the log, and need no replay. */
+    private void tryToWriteTables() {
         try {
             writeTables();
         } catch (RocksDBException e) {

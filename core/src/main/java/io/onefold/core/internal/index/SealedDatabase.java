@@ -50,6 +50,11 @@ public record SealedDatabase(Database under, Seal seal) implements Database {
     }
 
     @Override
+    public void emptyLog() throws IOException {
+        under.emptyLog();
+    }
+
+    @Override
     public void compact() throws IOException {
         under.compact();
     }

@@ -30,6 +30,9 @@ public final class ShardHome {
     private static final Logger LOG = LoggerFactory.getLogger(ShardHome.class);
     private static final byte[] HEADER = {0, 'h'};
 
+    /** Each table that is written costs a share of a compaction, so a trickle of writes stays in the log. */
+    private static final long LEAST_EMPTIED_BYTES = 256 << 10;
+
     /** An open database and its sums. */
     static final class Shard {
         final Database db;
@@ -58,6 +61,8 @@ public final class ShardHome {
     private volatile Shard shard;
     private volatile @Nullable IOException fault;
     private boolean closed;
+    private long lastSeenBytes;
+    private long emptiedAtBytes;
 
     public ShardHome(Database.Factory databases, NodeDisk disk, Charter charter, Supplier<Id> ids, long cacheBytes)
             throws IOException {
@@ -120,6 +125,19 @@ public final class ShardHome {
             open.db.compact();
             return true;
         });
+    }
+
+    /** For one thread to call now and then. Empties the log if it has grown, but not since the last call. */
+    public void emptyLogIfIdle() throws IOException {
+        long bytes = sizeBytes();
+        emptiedAtBytes = Math.min(emptiedAtBytes, bytes);
+        if (bytes == lastSeenBytes && bytes - emptiedAtBytes >= LEAST_EMPTIED_BYTES) {
+            emptiedAtBytes = use(open -> {
+                open.db.emptyLog();
+                return open.db.sizeBytes();
+            });
+        }
+        lastSeenBytes = bytes;
     }
 
     <T> T use(Use<T> work) throws IOException {

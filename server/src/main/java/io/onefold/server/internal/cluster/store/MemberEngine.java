@@ -141,6 +141,7 @@ public final class MemberEngine {
             jobs.forgetOld();
             shelf.expireUploads();
             coordinator.endOrphan();
+            home.emptyLogIfIdle();
         });
     }
 
