@@ -83,7 +83,7 @@ public final class BucketSettings {
 
     /**
      * This with a text that the object store keeps and does not read; an empty one removes it. Names that start with
-     * {@code s3.} are the S3 server's, for a bucket's policy and the like.
+     * {@code s3.} are the S3 server's, for a bucket's policy and the like, and those with {@code onefold.} are reserved.
      */
     public BucketSettings withDocument(String name, String text) {
         Map<String, String> changed = new TreeMap<>(documents);
@@ -124,5 +124,24 @@ public final class BucketSettings {
     /** The texts of {@link #withDocument}, by name. */
     public Map<String, String> documents() {
         return documents;
+    }
+
+    private List<?> values() {
+        return List.of(versioning, objectLock, defaultRetention(), quota, lifecycle, documents);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BucketSettings that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "BucketSettings" + values();
     }
 }

@@ -1,7 +1,10 @@
 package io.onefold.objects;
 
-/** Something that {@link ObjectStore#check} or {@link ObjectStore#verify} could not read. Later releases may add kinds. */
-public sealed interface Damage {
+/**
+ * Something that {@link ObjectStore#check} or {@link ObjectStore#verify} could not read. Only Onefold implements this interface,
+ * and later releases may add kinds.
+ */
+public interface Damage {
 
     /** What is wrong with the stored blocks. */
     String cause();

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says which versions and uploads {@link ObjectStore#expire} removes. It is immutable, and needs at least one action. As
@@ -216,5 +217,37 @@ public final class LifecycleRule {
     /** See {@link #withUploadDays}. */
     public int uploadDays() {
         return terms.uploadDays;
+    }
+
+    private List<?> values() {
+        return List.of(
+                terms.id,
+                terms.enabled,
+                terms.prefix,
+                terms.tags,
+                terms.largerThan,
+                terms.smallerThan,
+                terms.expiryDays,
+                terms.expiryDate,
+                terms.removesLoneMarkers,
+                terms.noncurrentDays,
+                terms.keptNoncurrent,
+                terms.uploadDays,
+                terms.transitions);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LifecycleRule that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "LifecycleRule" + values();
     }
 }

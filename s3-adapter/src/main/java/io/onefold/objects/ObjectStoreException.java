@@ -75,6 +75,7 @@ public final class ObjectStoreException extends OnefoldException {
     private final Reason reason;
     private final transient @Nullable ObjectInfo deleteMarker;
 
+    /** A refusal, with a message for the user. */
     public ObjectStoreException(Reason reason, String message) {
         this(reason, message, null);
     }

@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a lifecycle rule moves a version's data to the cloud tier. As in S3, a term of days ends at the next midnight in UTC.
@@ -73,5 +74,24 @@ public final class Transition {
     /** When it is due for a version that was written, or became noncurrent, at {@code start}. */
     public Instant dueAfter(Instant start) {
         return date.map(day -> day.atStartOfDay().toInstant(ZoneOffset.UTC)).orElse(Lifecycles.endOfTerm(start, days));
+    }
+
+    private List<?> values() {
+        return List.of(storageClass, noncurrent, days, kept, date);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Transition that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "Transition" + values();
     }
 }
