@@ -50,7 +50,10 @@ def costs_of(setup: Setup, load: Load) -> list[float]:
 def soak(setup: Setup) -> None:
     """heap, native memory, threads and open files during 30 minutes of mixed load with collection"""
     period_seconds = (6 if setup.quick else SOAK_SECONDS) / SOAK_PERIODS
-    shapes = [Load("large", 2 if setup.quick else 24, 8 * MIB, 4), Load("small", 50 if setup.quick else 3000, 4 * KIB, 32)]
+    shapes = [
+        Load("large", 2 if setup.quick else 24, 8 * MIB, 4),
+        Load("small", 50 if setup.quick else 3000, 4 * KIB, 32),
+    ]
     rows = []
     with setup.scratch() as home, servers.onefold(home / "store", SOAK_OPTIONS) as server:
         start, turns = time.monotonic(), itertools.count()
@@ -66,7 +69,7 @@ def soak(setup: Setup) -> None:
 
 
 def mixed_turn(server: Server, shapes: list[Load], number: int) -> None:
-    """At once: new objects of each shape are written, read and listed, and those of the turn before are deleted and collected."""
+    """At once: new objects are written, read and listed, and those of the turn before are deleted and collected."""
 
     def use(shape: Load) -> None:
         for workload in ["fill", "read", "list"]:

@@ -1,4 +1,4 @@
-"""Where the processor's time goes, by async-profiler, which also sees the kernel, native code and the JVM's own threads."""
+"""Where the processor's time goes, by async-profiler, which also sees the kernel, native code and the JVM itself."""
 
 import re
 import tempfile

@@ -7,6 +7,7 @@ public interface DamageReport {
     /** The most that {@link #problems} and {@link #affectedNames} list. */
     int MAX_LISTED = 1000;
 
+    /** How much it read. */
     long checkedBytes();
 
     /** How many problems it met, whether or not it then repaired them. */

@@ -22,7 +22,8 @@ import java.util.OptionalLong;
  * }</pre>
  *
  * <p>A write that has returned is on disk, and one that has not is whole or absent. A read returns the bytes that were
- * written or throws {@link CorruptDataException}. A name is any text of 1 to 1,024 bytes in UTF-8.
+ * written or throws {@link CorruptDataException}. A name is any text of 1 to 1,024 bytes in UTF-8. Only Onefold
+ * implements this interface.
  */
 public interface Onefold extends AutoCloseable {
 

@@ -26,5 +26,6 @@ public interface Protection {
     /** Whether enough of the store is there to take writes. */
     boolean isWritable();
 
+    /** Whether the store needs a {@link Secret} to open. */
     boolean isEncrypted();
 }

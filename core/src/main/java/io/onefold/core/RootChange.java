@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compare-and-set of one root. Names that start with {@code blob/} belong to {@link Onefold#put}.
+ * A compare-and-set of one root. Names that start with {@code blob/}, {@code objects}, {@code tier}, {@code checkpoints} or
+ * {@code onefold} are Onefold's own.
  *
  * @param name the root, at most 2,048 bytes in UTF-8
  * @param expected what it must name now, or null if it must not exist

@@ -14,7 +14,7 @@ import java.util.Optional;
  * collection waiting {@linkplain #renew expires}.
  *
  * <p>What a session writes can be read at once, and is durable after {@link #commit}. One thread at a time may write;
- * any number may read.
+ * any number may read. Only Onefold implements this interface.
  */
 public interface Session extends AutoCloseable {
 

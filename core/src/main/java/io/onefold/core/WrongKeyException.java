@@ -4,6 +4,7 @@ package io.onefold.core;
 public final class WrongKeyException extends OnefoldException {
     private final boolean needsPassphrase;
 
+    /** With a message for the user, and whether a passphrase could help. */
     public WrongKeyException(String message, boolean needsPassphrase) {
         super(message);
         this.needsPassphrase = needsPassphrase;

@@ -69,6 +69,12 @@ class SurfaceTest {
                 }
             }
         }
+        for (Map.Entry<String, JsonNode> schema : api.at("/components/schemas").properties()) {
+            schema.getValue()
+                    .path("properties")
+                    .fieldNames()
+                    .forEachRemaining(field -> lines.add(schema.getKey() + "." + field));
+        }
         requireRecorded("routes.txt", lines.stream());
     }
 
@@ -124,8 +130,14 @@ class SurfaceTest {
                         .map(name -> name + " takes " + option.arity() + (option.required() ? ", required" : "")));
         Stream<String> parameters = spec.positionalParameters().stream()
                 .map(parameter -> "argument " + parameter.index() + " takes " + parameter.arity());
+        // These take their action as an argument, and list the actions in their help.
+        Stream<String> actions = Stream.of(spec.usageMessage().description())
+                .filter(line -> Set.of("user", "cluster", "gpu").contains(spec.name()) && line.matches("  [a-z].*"))
+                .map(line -> "action " + line.strip().split(" ", 2)[0]);
         return Stream.concat(
-                Stream.concat(options, parameters).map(line -> spec.qualifiedName() + " " + line),
+                Stream.of(options, parameters, actions)
+                        .flatMap(part -> part)
+                        .map(line -> spec.qualifiedName() + " " + line),
                 command.getSubcommands().values().stream().flatMap(SurfaceTest::linesOf));
     }
 }

@@ -12,11 +12,13 @@ import java.util.List;
 public interface Collectives extends AutoCloseable {
     /** Combines the values of two runs of consecutive ranks. */
     interface Merge {
+        /** The value for both runs together. */
         byte[] apply(byte[] lowerRanks, byte[] higherRanks) throws IOException;
     }
 
     /** What other ranks reach on this one without its taking part. Many threads may call it at once. */
     interface Window {
+        /** The reply to another rank's request. */
         byte[] answer(byte[] request) throws IOException;
     }
 
