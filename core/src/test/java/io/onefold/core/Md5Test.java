@@ -36,7 +36,7 @@ class Md5Test {
         Random random = new Random(seed);
         byte[] first = mixed(seed, 5 * MIB);
         try (Onefold store = Onefold.builder(directory)
-                        .memoryBytes(seed * seed * 8L * MIB)
+                        .memoryBytes(8L * MIB * seed * seed)
                         .open();
                 Session session = store.session()) {
             assertDigests(session, new byte[0]);

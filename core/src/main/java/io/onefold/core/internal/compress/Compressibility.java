@@ -58,7 +58,7 @@ public final class Compressibility {
         int end = bytes.end() - Long.BYTES;
         for (int at = bytes.offset(); (at = scanner.nextHashBelow(bytes.array(), at, end, ANCHOR_LIMIT)) < end; at++) {
             long word = words.getLong(at);
-            int slot = (int) (word * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SEEN_BITS));
+            int slot = (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SEEN_BITS));
             if (seen[slot] == word && ++repeats > 2) {
                 return true;
             }

@@ -19,7 +19,8 @@ final class CompletionCommand implements Subcommand {
     /** A row of the table in the help of a command that takes its action as a plain word. */
     private static final Pattern ACTION = Pattern.compile(" {2}([a-z-]+) .*");
 
-    private static final String SCRIPT = """
+    private static String script(String commands, String choices) {
+        return """
             # Completion for onefold in bash and zsh: source <(onefold completion)
 
             _onefold_describe() {
@@ -64,13 +65,14 @@ final class CompletionCommand implements Subcommand {
                 autoload -U bashcompinit && bashcompinit
             fi
             complete -o default -F _onefold onefold
-            """;
+            """.formatted(commands, choices);
+    }
 
     @Override
     public int run(Terminal terminal) throws IOException {
         List<CommandSpec> commands =
                 withSubcommands(Commands.parser().getCommandSpec()).toList();
-        terminal.print(SCRIPT.formatted(
+        terminal.print(script(
                 commands.stream().map(CompletionCommand::describe).collect(Collectors.joining()),
                 commands.stream().flatMap(CompletionCommand::choices).collect(Collectors.joining())));
         return Cli.SUCCESS;
