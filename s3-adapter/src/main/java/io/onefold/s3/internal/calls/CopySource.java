@@ -22,7 +22,7 @@ record CopySource(Guard guard, Subject subject, OpenObject object) implements Au
     static CopySource open(Call call) throws IOException {
         String header = call.request().headers().getOrDefault(HEADER, "");
         int question = header.indexOf('?');
-        String path = UriCoding.decode((question < 0 ? header : header.substring(0, question)).replace('+', ' '));
+        String path = UriCoding.decodeCopySource(header);
         int start = path.startsWith("/") ? 1 : 0;
         int slash = path.indexOf('/', start);
         boolean hasVersion = header.startsWith(VERSION, question) && header.length() > question + VERSION.length();

@@ -37,9 +37,8 @@ final class RequestValues {
         if (raw == null) {
             return null;
         }
-        int question = raw.indexOf('?');
         try {
-            return withoutLeadingSlash(UriCoding.decode(question < 0 ? raw : raw.substring(0, question)));
+            return withoutLeadingSlash(UriCoding.decodeCopySource(raw));
         } catch (S3Error e) {
             // The copy itself fails on this header.
             return raw;

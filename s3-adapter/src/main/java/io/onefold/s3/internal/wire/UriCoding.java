@@ -38,6 +38,12 @@ public final class UriCoding {
                         .orElseThrow(() -> ErrorCode.INVALID_URI.error("The URI is not UTF-8."));
     }
 
+    /** What x-amz-copy-source names, without a version. The copy and its policy must read it alike. A plus sign is a space. */
+    public static String decodeCopySource(String header) throws S3Error {
+        int question = header.indexOf('?');
+        return decode((question < 0 ? header : header.substring(0, question)).replace('+', ' '));
+    }
+
     /** Encodes all but the unreserved characters. */
     public static String encode(String text) {
         return encode(text, false);

@@ -145,6 +145,7 @@ class ConditionTest {
             PUT_OBJECT | | h.x-amz-copy-source=/src/%61%2Fb | s3:x-amz-copy-source | src/a/b
             PUT_OBJECT | | h.x-amz-copy-source=%2Fsrc/a?versionId=1 | s3:x-amz-copy-source | src/a
             PUT_OBJECT | | h.x-amz-copy-source=src/%C3%A4%3F | s3:x-amz-copy-source | src/ä?
+            PUT_OBJECT | | h.x-amz-copy-source=src/a+b%2Bc | s3:x-amz-copy-source | src/a b+c
             PUT_OBJECT | | | s3:x-amz-copy-source |
             PUT_OBJECT | | q.uploadId=1 | s3:ObjectCreationOperation | true
             PUT_OBJECT | | q.uploadId=1 q.partNumber=1 | s3:ObjectCreationOperation | false
