@@ -23,7 +23,8 @@ SOAK_OPTIONS = f"-Xms{SOAK_HEAP_BYTES} -Xmx{SOAK_HEAP_BYTES} -XX:+AlwaysPreTouch
 def growth(setup: Setup) -> None:
     """time and memory at ten times the bytes, the objects and the connections"""
     large = Load("large", 2 if setup.quick else 120, 8 * MIB, at_once=4)
-    small = Load("small", 200 if setup.quick else 40_000, 4 * KIB, at_once=64)
+    # The small heap admits 512 connections.
+    small = Load("small", 200 if setup.quick else 40_000, 4 * KIB, at_once=40)
     pairs = {
         "bytes": (large, replace(large, count=10 * large.count)),
         "objects": (small, replace(small, count=10 * small.count)),
