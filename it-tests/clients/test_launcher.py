@@ -1,4 +1,4 @@
-"""The launcher adds the Vector API to a JVM that is already running. A JDK could stop allowing that."""
+"""What the launcher asks of the JVM, such as adding the Vector API while it runs. A JDK could stop allowing that."""
 
 import os
 import random
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from onefold_server import LAUNCHER, REPOSITORY, run
+from onefold_server import LAUNCHER, REPOSITORY, run, serving
 
 VECTORS_ARE_COMPILED = "EnableVectorSupport=true"
 VECTORS_FIND_THE_CUTS = "VectorScanner::leastInTile"
@@ -44,3 +44,11 @@ def test_a_jvm_that_refuses_the_module_gets_a_warning_and_scalar_code(put: list[
     assert "without the Vector API" in printed
     assert VECTORS_ARE_COMPILED not in log.read_text()
     assert VECTORS_FIND_THE_CUTS not in log.read_text()
+
+
+@pytest.mark.parametrize("jdk", ["TEST_JDK", "TEST_JDK21"])
+def test_a_server_gives_free_native_memory_back(jdk: str, tmp_path: Path) -> None:
+    with serving(tmp_path / "store", os.environ[jdk]) as server:
+        threads = run(Path(os.environ[jdk]) / "bin/jcmd", str(server.pid), "Thread.print")
+
+    assert "Native Heap Trimmer" in threads
