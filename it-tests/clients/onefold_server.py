@@ -21,6 +21,7 @@ ACCESS_KEY = "clients"
 SECRET_KEY = "clients-secret"
 CLUSTER_SECRET = secrets.token_hex(32)
 PATIENCE_SECONDS = 300
+SMALL_HEAP = "256m"
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,15 @@ def assert_same_files(original: Path, restored: Path) -> None:
 
 
 @contextmanager
-def serving(store: Path, java_home: str | None = None, options: Sequence[str] = ()) -> Iterator[Server]:
-    """Serves for the length of the block, in a small heap. SIGTERM must then stop the server cleanly."""
+def serving(
+    store: Path, java_home: str | None = None, options: Sequence[str] = (), heap: str = SMALL_HEAP
+) -> Iterator[Server]:
+    """Serves for the length of the block. SIGTERM must then stop the server cleanly."""
     command: list[str | Path] = [LAUNCHER, "serve", "--data", store, *options]
     command += ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]
     env = os.environ | {"ONEFOLD_ACCESS_KEY": ACCESS_KEY, "ONEFOLD_SECRET_KEY": SECRET_KEY}
     env["ONEFOLD_CLUSTER_SECRET"] = CLUSTER_SECRET
-    env["JAVA_OPTS"] = "-Xmx256m -XX:+ExitOnOutOfMemoryError"
+    env["JAVA_OPTS"] = f"-Xmx{heap} -XX:+ExitOnOutOfMemoryError"
     if java_home:
         env["JAVA_HOME"] = java_home
     with (

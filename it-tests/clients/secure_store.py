@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from onefold_server import LAUNCHER, Server, outputs_of, run, serving
+from onefold_server import LAUNCHER, SMALL_HEAP, Server, outputs_of, run, serving
 from three_nodes import free_peer_addresses, serving_cluster
 
 
@@ -31,11 +31,15 @@ class SecureStore:
         return self.folder / "tls.crt"
 
     @contextmanager
-    def serving(self) -> Iterator[Server]:
+    def serving(self, heap: str = SMALL_HEAP) -> Iterator[Server]:
         options = ["--key-file", str(self.folder / "store.key")]
         options += ["--tls-cert", str(self.certificate), "--tls-key", str(self.folder / "tls.key")]
         store = self.folder / "store"
-        with serving_cluster(store, self.peers, options) if self.peers else serving(store, options=options) as server:
+        with (
+            serving_cluster(store, self.peers, options, heap)
+            if self.peers
+            else serving(store, options=options, heap=heap)
+        ) as server:
             yield replace(server, certificate=self.certificate)
 
     def onefold(self, *arguments: str) -> Any:

@@ -113,10 +113,11 @@ def test_restic(store: SecureStore, real: Path, restored: Path) -> None:
 def test_s5cmd(store: SecureStore, awkward: Path, restored: Path) -> None:
     leave_out(awkward, "\n")
     sync = ["sync", "--delete", "--part-size=8", f"{awkward}/", "s3://backups/files/"]
-    with store.serving() as server:
+    # Its 256 workers may dial once for each file, faster than the handshakes end. This heap admits that many.
+    with store.serving(heap="1g") as server:
         s5cmd(server, "mb", "s3://backups")
         sync_and_expire(store, server, awkward, lambda: s5cmd(server, *sync))
-    with store.serving() as server:
+    with store.serving(heap="1g") as server:
         s5cmd(server, "sync", "s3://backups/files/*", f"{restored}/")
     assert_same_files(awkward, restored)
 

@@ -30,14 +30,14 @@ def free_peer_addresses() -> list[str]:
 
 
 @contextmanager
-def serving_cluster(store: Path, peers: Sequence[str], options: Sequence[str]) -> Iterator[Server]:
+def serving_cluster(store: Path, peers: Sequence[str], options: Sequence[str], heap: str) -> Iterator[Server]:
     """The first node's folder is `store`, and the others' are beside it."""
     with ExitStack() as running:
 
         def start(number: int) -> Server:
             folder = store.with_name(f"{store.name}{number or ''}")
             flags = [*options, "--erasure", "2+1", "--peers", ",".join(peers), "--peer-listen", peers[number]]
-            return running.enter_context(serving(folder, options=flags))
+            return running.enter_context(serving(folder, options=flags, heap=heap))
 
         with ThreadPoolExecutor(len(peers)) as threads:
             nodes = list(threads.map(start, range(len(peers))))
