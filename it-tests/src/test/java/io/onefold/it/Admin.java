@@ -9,21 +9,22 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 
-/** The admin API of a site's server, for calls that are too many to start a JVM for each. */
-final class Admin implements AutoCloseable {
+/** The admin API of the server that holds a folder, for calls that are too many to start a JVM for each. */
+public final class Admin implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final JsonNode access;
 
-    Admin(Site site) throws IOException {
-        access = JSON.readTree(site.firstFolder().resolve("admin.json").toFile());
+    public Admin(Path folder) throws IOException {
+        access = JSON.readTree(folder.resolve("admin.json").toFile());
     }
 
-    JsonNode post(String route) throws IOException, InterruptedException {
+    public JsonNode post(String route) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(
                         URI.create(access.get("url").asText() + route))
                 .header("Authorization", "Bearer " + access.get("token").asText())

@@ -43,7 +43,7 @@ class CrashTest {
         var site = coded ? Site.coded(folder) : new Site(folder);
         for (int round = 0; round <= ROUNDS; round++) {
             try (ServerProcess server = site.serve();
-                    Admin admin = new Admin(site)) {
+                    Admin admin = new Admin(site.firstFolder())) {
                 try {
                     if (round == 0) {
                         server.s3().createBucket(r -> r.bucket(Writer.BUCKET));

@@ -154,12 +154,13 @@ final class Buckets {
         } while (page.truncated() && owned.size() <= limit);
         XmlWriter xml = AclForms.user(XmlWriter.document("ListAllMyBucketsResult"), "Owner", call.user())
                 .start("Buckets");
+        // As at Amazon, only a request with a parameter is told.
+        boolean withRegions = Stream.of("max-buckets", "prefix", "bucket-region", "continuation-token")
+                .anyMatch(query::containsKey);
         for (BucketInfo bucket : owned.subList(0, Math.min(limit, owned.size()))) {
             xml.start("Bucket").text("Name", bucket.name()).text("CreationDate", Dates.xml(bucket.created()));
-            // As at Amazon, only a request with a parameter is told.
-            if (Stream.of("max-buckets", "prefix", "bucket-region", "continuation-token")
-                    .anyMatch(query::containsKey)) {
-                xml.text("BucketRegion", regionOf(call, store.settings(bucket.name())));
+            if (withRegions) {
+                xml.text("BucketRegion", region != null ? region : regionOf(call, store.settings(bucket.name())));
             }
             xml.end();
         }
